@@ -1,0 +1,4 @@
+#pragma once
+
+/* The host's monotonic clock. */
+double clock_seconds(void);

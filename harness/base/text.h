@@ -1,0 +1,44 @@
+#pragma once
+
+#include "harness/base/error.h"
+
+#include <stdarg.h>
+#include <stddef.h>
+
+/* The caller frees these. */
+char *text_copy(const char *text);
+PRINTF_LIKE(1) char *text_format(const char *format, ...);
+__attribute__((format(printf, 1, 0))) char *text_vformat(const char *format, va_list arguments);
+
+/* Appends to *text, which is NULL or allocated, with the separator between parts. */
+PRINTF_LIKE(3) void text_append(char **text, const char *separator, const char *format, ...);
+
+bool text_equal(const char *a, const char *b);
+
+/* Both work in place. Flattening turns line breaks and terminal controls into spaces. */
+char *text_trim(char *text);
+void text_flatten(char *text);
+
+/* How many of the first bytes are whole UTF-8. */
+size_t text_utf8_length(const char *bytes, size_t size);
+
+/* Characters, not bytes. */
+size_t text_width(const char *text);
+
+/* Finds, among the names offered, the one that a mistyped word most likely meant. */
+struct nearest {
+    const char *word;
+    const char *name;
+    size_t distance;
+};
+void nearest_offer(struct nearest *nearest, const char *name);
+
+/* A list of borrowed texts. */
+struct words {
+    const char **items;
+    size_t count;
+};
+
+void words_add(struct words *words, const char *word);
+bool words_have(struct words words, const char *word);
+void words_free(struct words *words);

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* What the driver says of a card. A figure that it does not give is NAN. */
+struct card {
+    char name[256];
+    char uuid[48];
+    char pci_address[32];
+    /* 90 for compute capability 9.0. */
+    unsigned architecture;
+    unsigned sm_count;
+    unsigned max_threads_per_block, max_threads_per_sm, max_blocks_per_sm;
+    unsigned registers_per_sm;
+    unsigned copy_engines;
+    size_t shared_bytes_per_sm, max_shared_bytes_per_block, reserved_shared_bytes_per_block;
+    size_t l2_bytes, memory_bytes;
+    double sm_mhz, memory_mhz, memory_bus_bits;
+    bool ecc, integrated, watchdog, maps_host_memory, mig, mps;
+};
+
+enum arithmetic { ARITHMETIC_FP32, ARITHMETIC_FP64, ARITHMETIC_FP16, ARITHMETIC_INT32 };
+
+/* Theoretical peaks, with a multiply-add as two operations and no tensor cores. They are NAN where
+ * they cannot be known, as on an architecture newer than this program. */
+double card_peak_gb_per_s(const struct card *card);
+double card_peak_gop_per_s(const struct card *card, enum arithmetic arithmetic);

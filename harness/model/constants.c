@@ -1,0 +1,32 @@
+#include "harness/model/constants.h"
+
+#include "harness/base/memory.h"
+#include "harness/base/text.h"
+
+#include <stdlib.h>
+
+void constants_add(struct constants *constants, struct constant constant)
+{
+    constants->items = grow(constants->items, constants->count, sizeof *constants->items);
+    constants->items[constants->count++] = constant;
+}
+
+const struct constant *constants_find(const struct constants *constants, const char *name)
+{
+    for (size_t i = 0; i < constants->count; i++)
+        if (text_equal(constants->items[i].name, name))
+            return &constants->items[i];
+    return NULL;
+}
+
+double constants_value(const struct constants *constants, const char *name)
+{
+    const struct constant *constant = constants_find(constants, name);
+    return constant ? constant->estimate.value : NO_VALUE;
+}
+
+void constants_free(struct constants *constants)
+{
+    free(constants->items);
+    *constants = (struct constants){0};
+}

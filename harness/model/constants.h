@@ -1,0 +1,27 @@
+#pragma once
+
+#include "harness/base/stats.h"
+#include "harness/model/terms.h"
+
+/* One row of summary.csv: something that a card charges. The texts are borrowed. */
+struct constant {
+    const char *experiment, *bottleneck, *name, *unit, *description;
+    /* A few words for the short summary; empty for a constant that is left out of it. */
+    const char *headline;
+    struct estimate estimate;
+    double pct_of_peak;
+    enum better better;
+    enum kind kind;
+    enum side side;
+};
+
+struct constants {
+    struct constant *items;
+    size_t count;
+};
+
+void constants_add(struct constants *constants, struct constant constant);
+/* NULL and NAN where the run has no such constant. */
+const struct constant *constants_find(const struct constants *constants, const char *name);
+double constants_value(const struct constants *constants, const char *name);
+void constants_free(struct constants *constants);

@@ -1,0 +1,39 @@
+#pragma once
+
+/* The words in which a run describes itself. Their spellings are part of the file format. */
+
+/* The first seven are the ways a kernel starves, in the order in which summaries give them. */
+enum bottleneck {
+    BOTTLENECK_TRANSFERS,
+    BOTTLENECK_BANDWIDTH,
+    BOTTLENECK_COALESCING,
+    BOTTLENECK_OCCUPANCY,
+    BOTTLENECK_DIVERGENCE,
+    BOTTLENECK_BARRIERS,
+    BOTTLENECK_TAIL,
+    BOTTLENECK_LATENCY,
+    BOTTLENECK_LAUNCHES,
+    BOTTLENECK_OFFLOAD,
+    BOTTLENECK_COUNT,
+};
+
+enum better { BETTER_NEITHER, BETTER_HIGHER, BETTER_LOWER, BETTER_COUNT };
+enum kind { KIND_COST, KIND_CURE, KIND_CEILING, KIND_FIT, KIND_COUNT };
+enum role { ROLE_KEY, ROLE_RESULT, ROLE_DETAIL, ROLE_COUNT };
+enum status { STATUS_OK, STATUS_SKIPPED, STATUS_FAILED, STATUS_COUNT };
+enum mode { MODE_FULL, MODE_QUICK, MODE_CUSTOM, MODE_ONCE, MODE_COUNT };
+/* Whose clock timed a result. */
+enum side { SIDE_DEVICE, SIDE_HOST, SIDE_COUNT };
+
+extern const char *const bottleneck_names[BOTTLENECK_COUNT];
+extern const char *const better_names[BETTER_COUNT];
+extern const char *const kind_names[KIND_COUNT];
+extern const char *const role_names[ROLE_COUNT];
+extern const char *const status_names[STATUS_COUNT];
+extern const char *const mode_names[MODE_COUNT];
+extern const char *const side_names[SIDE_COUNT];
+
+/* How the note of a row begins when a counter did not read what its experiment claims. */
+#define MISMATCH_NOTE "counter mismatch"
+/* How the description of a counter's column begins. */
+#define COUNTER_DESCRIPTION "Counter: "
