@@ -1,0 +1,34 @@
+#pragma once
+
+/* CUPTI's host API, which knows each chip's metrics and needs no GPU. */
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "harness/gpu/cupti_library.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct metric_set {
+    const char *const *names;
+    size_t count;
+    void *host;
+    uint8_t *config;
+    size_t config_bytes;
+};
+
+/* Fails if the chip lacks any of the set's names. `availability` may be NULL. */
+bool metric_set_open(struct metric_set *set, const char *chip, const uint8_t *availability,
+                     struct error *error);
+/* Asks by adding the metric, so use a set that is kept for asking. */
+bool metric_set_has(const struct metric_set *set, const char *name);
+bool metric_set_configure(struct metric_set *set, struct error *error);
+bool metric_set_evaluate(const struct metric_set *set, const uint8_t *data, size_t data_bytes,
+                         double *values, struct error *error);
+void metric_set_close(struct metric_set *set);
+
+#ifdef __cplusplus
+}
+#endif

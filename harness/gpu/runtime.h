@@ -1,0 +1,23 @@
+#pragma once
+
+#include "harness/gpu/gpu.h"
+
+#include <cuda_runtime_api.h>
+
+/* What this folder's files share of the open card. */
+struct open_card {
+    unsigned index;
+    struct card card;
+    cudaStream_t streams[GPU_STREAMS];
+    cudaEvent_t start, stop, order;
+    cudaGraphExec_t graph;
+    /* Device memory for the questions and answers of the service kernels. */
+    void *mailbox;
+};
+
+enum { MAILBOX_BYTES = GPU_GATHER_LIMIT * (sizeof(size_t) + sizeof(uint32_t)) };
+
+extern struct open_card open_card;
+
+/* Turns a status into an error with its cause and remedy. */
+bool cuda_ok(cudaError_t status, const char *doing, struct error *error);

@@ -1,0 +1,124 @@
+/* NVML, opened at run time. Its few prototypes are restated here, because the library comes with
+ * every driver and the header does not. */
+
+#include "harness/base/stats.h"
+#include "harness/gpu/gpu.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+enum { NVML_SUCCESS = 0, NVML_ERROR_INSUFFICIENT_SIZE = 7 };
+enum { NVML_CLOCK_SM = 1, NVML_TEMPERATURE_GPU = 0 };
+
+/* The power cap, the hardware slowdown, both thermal slowdowns and the power brake. The other
+ * reasons, such as idling and an application's clock setting, are not throttling. */
+static const unsigned long long THROTTLE_REASONS = 0x04 | 0x08 | 0x20 | 0x40 | 0x80;
+
+static void *library, *device;
+
+union function {
+    void *address;
+    int (*plain)(void);
+    int (*handle)(const char *name, void **device);
+    int (*text)(char *text, unsigned size);
+    int (*number)(void *device, unsigned *value);
+    int (*number_of)(void *device, int which, unsigned *value);
+    int (*reasons)(void *device, unsigned long long *mask);
+    int (*processes)(void *device, unsigned *count, void *list);
+};
+
+static union function find(const char *name)
+{
+    return (union function){library ? dlsym(library, name) : NULL};
+}
+
+static bool find_device(const char *function_name, const char *name)
+{
+    const union function function = find(function_name);
+    return function.address && function.handle(name, &device) == NVML_SUCCESS;
+}
+
+void sensors_open(const struct card *card)
+{
+    library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
+    const union function start = find("nvmlInit_v2");
+    if (!start.address || start.plain() != NVML_SUCCESS) {
+        library = NULL;
+        return;
+    }
+    /* Never by index, which NVML and CUDA count differently. A MIG slice's clocks are its card's.
+     */
+    if ((card->mig || !find_device("nvmlDeviceGetHandleByUUID", card->uuid)) &&
+        !find_device("nvmlDeviceGetHandleByPciBusId_v2", card->pci_address))
+        device = NULL;
+}
+
+static double number(const char *name)
+{
+    const union function function = find(name);
+    unsigned value = 0;
+    const bool known =
+        device && function.address && function.number(device, &value) == NVML_SUCCESS;
+    return known ? value : NO_VALUE;
+}
+
+static double number_of(const char *name, int which)
+{
+    const union function function = find(name);
+    unsigned value = 0;
+    const bool known =
+        device && function.address && function.number_of(device, which, &value) == NVML_SUCCESS;
+    return known ? value : NO_VALUE;
+}
+
+static double throttled(void)
+{
+    union function function = find("nvmlDeviceGetCurrentClocksEventReasons");
+    if (!function.address)
+        function = find("nvmlDeviceGetCurrentClocksThrottleReasons");
+    unsigned long long mask = 0;
+    if (!device || !function.address || function.reasons(device, &mask) != NVML_SUCCESS)
+        return NO_VALUE;
+    return (mask & THROTTLE_REASONS) != 0;
+}
+
+static double processes(void)
+{
+    const union function function = find("nvmlDeviceGetComputeRunningProcesses_v3");
+    if (!device || !function.address)
+        return NO_VALUE;
+    /* Given no room for the list, it reports the list's length. */
+    unsigned count = 0;
+    const int status = function.processes(device, &count, NULL);
+    return status == NVML_SUCCESS || status == NVML_ERROR_INSUFFICIENT_SIZE ? count : NO_VALUE;
+}
+
+struct sensor_reading sensors_read(void)
+{
+    return (struct sensor_reading){number_of("nvmlDeviceGetClockInfo", NVML_CLOCK_SM), throttled()};
+}
+
+struct sensor_facts sensors_facts(void)
+{
+    struct sensor_facts facts = {
+        .power_limit_w = number("nvmlDeviceGetEnforcedPowerLimit") / 1e3,
+        .temperature_c = number_of("nvmlDeviceGetTemperature", NVML_TEMPERATURE_GPU),
+        .processes = processes(),
+        .pcie_generation = number("nvmlDeviceGetCurrPcieLinkGeneration"),
+        .pcie_width = number("nvmlDeviceGetCurrPcieLinkWidth"),
+        .max_pcie_generation = number("nvmlDeviceGetMaxPcieLinkGeneration"),
+        .max_pcie_width = number("nvmlDeviceGetMaxPcieLinkWidth"),
+    };
+    const union function version = find("nvmlSystemGetDriverVersion");
+    if (!version.address || version.text(facts.driver, sizeof facts.driver) != NVML_SUCCESS)
+        facts.driver[0] = '\0';
+    return facts;
+}
+
+void sensors_close(void)
+{
+    const union function stop = find("nvmlShutdown");
+    if (stop.address)
+        stop.plain();
+    library = device = NULL;
+}
