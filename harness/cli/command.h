@@ -1,0 +1,50 @@
+#pragma once
+
+#include "harness/base/text.h"
+#include "harness/measure/descriptor.h"
+
+enum exit_status {
+    EXIT_DONE = 0,
+    EXIT_FAILED = 1,
+    EXIT_USAGE = 2,
+    EXIT_NO_GPU = 3,
+    EXIT_WORSE = 4,
+    /* Plus the signal's number. */
+    EXIT_SIGNAL = 128,
+};
+
+enum { MAX_OPTIONS = 20 };
+
+struct option_spec {
+    const char *name;
+    /* What the value is called in the help; NULL for a flag. */
+    const char *value;
+    const char *help;
+};
+
+struct arguments {
+    const struct command *command;
+    struct suite suite;
+    struct words operands;
+    /* For each option, every value given; an empty text for each use of a flag. */
+    struct words values[MAX_OPTIONS];
+};
+
+struct command {
+    const char *name, *operands, *summary;
+    size_t fewest_operands, most_operands;
+    struct option_spec options[MAX_OPTIONS];
+    /* Fills the error for any status but EXIT_DONE, unless it has said all there is to say. */
+    enum exit_status (*run)(const struct arguments *arguments, struct error *error);
+    /* Instead, for a command that this build lacks: what would bring it. */
+    const char *missing;
+};
+
+extern const struct command devices_command, list_command, run_command;
+extern const struct command show_command, compare_command, plot_command, report_command,
+    advise_command;
+
+/* The whole program. */
+enum exit_status cli_main(int argc, char **argv, struct suite suite);
+
+enum exit_status exit_status_of(bool ok, const struct error *error);

@@ -1,0 +1,168 @@
+#include "harness/measure/record.h"
+
+#include <stdlib.h>
+
+/* The columns are listed once, in walk_columns, which either describes them or fills a row. */
+struct walk {
+    const struct sheet *sheet;
+    const struct row *row;
+    struct table *points, *dictionary;
+};
+
+static void visit_text(const struct walk *walk, enum role role, struct column column,
+                       const char *cell)
+{
+    const struct experiment *experiment = walk->sheet->experiment;
+    const enum better better = role != ROLE_RESULT         ? BETTER_NEITHER
+                               : unit_is_rate(column.unit) ? BETTER_HIGHER
+                                                           : BETTER_LOWER;
+    if (walk->dictionary)
+        TABLE_ADD(walk->dictionary, experiment->name, column.name, role_names[role],
+                  unit_name(column.unit), better_names[better], column.description);
+    else if (walk->row->tried)
+        table_add(walk->points, cell);
+    else
+        table_add_column(walk->points, "%s", column.name);
+}
+
+static void visit(const struct walk *walk, struct column column, double value)
+{
+    visit_text(walk, ROLE_DETAIL, column, as_cell(value).text);
+}
+
+static void visit_about_result(const struct walk *walk, const char *suffix, const char *description,
+                               double value)
+{
+    const struct column result = walk->sheet->experiment->result;
+    char *name = text_format("%s_%s", result.name, suffix);
+    visit(walk, (struct column){name, result.unit, description}, value);
+    free(name);
+}
+
+static void walk_keys(const struct walk *walk)
+{
+    const struct experiment *experiment = walk->sheet->experiment;
+    const struct point point = walk->row->point;
+    char *variants = NULL;
+    for (unsigned i = 0; walk->dictionary && i < variant_count(experiment); i++)
+        text_append(&variants, "; ", "%s: %s", experiment->variants[i].name,
+                    experiment->variants[i].description);
+    visit_text(walk, ROLE_KEY, (struct column){"variant", UNIT_TEXT, variants},
+               experiment->variants[point.variant].name);
+    free(variants);
+    for (unsigned i = 0; i < axis_count(experiment); i++) {
+        const struct axis *axis = &experiment->axes[i];
+        visit_text(walk, ROLE_KEY, (struct column){axis->name, axis->unit, axis->description},
+                   key_text(axis, point.keys[i]).text);
+    }
+}
+
+static void walk_result(const struct walk *walk)
+{
+    static const char *const timer_names[] = {
+        [TIMER_EVENTS] = "events", [TIMER_CYCLES] = "clock64", [TIMER_HOST] = "host"};
+    const struct experiment *experiment = walk->sheet->experiment;
+    const struct row *row = walk->row;
+    const bool ok = row->status == STATUS_OK;
+    visit_text(walk, ROLE_DETAIL, (struct column){"status", UNIT_TEXT, "ok, skipped or failed"},
+               status_names[row->status]);
+    visit_text(walk, ROLE_DETAIL, (struct column){"note", UNIT_TEXT, "why, or a counter mismatch"},
+               row->note ? row->note : "");
+    visit(walk, (struct column){"samples", UNIT_COUNT, "timed runs"},
+          ok ? (double)row->samples : NO_VALUE);
+    visit_text(walk, ROLE_RESULT, experiment->result, as_cell(row->result.value).text);
+    visit_about_result(walk, "low", "lower end of the result's 95% interval", row->result.low);
+    visit_about_result(walk, "high", "upper end of the result's 95% interval", row->result.high);
+    visit_about_result(walk, "q1", "lower quartile of the samples", row->lower_quartile);
+    visit_about_result(walk, "q3", "upper quartile of the samples", row->upper_quartile);
+    visit_text(
+        walk, ROLE_DETAIL,
+        (struct column){"timer", UNIT_TEXT, "what timed the result: clock64, events or host"},
+        ok ? timer_names[row->timer] : "");
+    visit(walk,
+          (struct column){"sample_us", UNIT_US,
+                          "median length of one timed run, by events or the host's clock"},
+          row->time_us);
+}
+
+static void walk_details(const struct walk *walk)
+{
+    const struct experiment *experiment = walk->sheet->experiment;
+    const struct row *row = walk->row;
+    if (experiment->control)
+        visit(walk,
+              (struct column){"slowdown", UNIT_RATIO,
+                              "how many times worse than the point's control"},
+              row->tried ? sheet_slowdown(walk->sheet, row->point).value : NO_VALUE);
+    if (unit_is_rate(experiment->result.unit))
+        visit(walk, (struct column){"pct_of_peak", UNIT_PERCENT, "share of the theoretical peak"},
+              row->pct_of_peak);
+    visit(walk,
+          (struct column){"model", experiment->result.unit, "what the experiment's model predicts"},
+          row->model);
+    for (unsigned i = 0; i < detail_count(experiment); i++)
+        visit(walk, experiment->details[i], row->details[i]);
+    visit(walk, (struct column){"sm_mhz", UNIT_MHZ, "SM clock, from NVML"}, row->sensors.sm_mhz);
+    visit(walk, (struct column){"throttled", UNIT_COUNT, "1 if power or heat held the clock down"},
+          row->sensors.throttled);
+    for (unsigned i = 0; i < counter_count(experiment); i++) {
+        const struct counter *counter = experiment->counters[i];
+        char *description = text_format(
+            "%s%s (%s%s%s)", COUNTER_DESCRIPTION, counter->column.description, counter->metric,
+            counter->per_metric ? " / " : "", counter->per_metric ? counter->per_metric : "");
+        visit(walk, (struct column){counter->column.name, counter->column.unit, description},
+              row->counters[i]);
+        free(description);
+    }
+}
+
+static void walk_columns(const struct walk *walk)
+{
+    walk_keys(walk);
+    walk_result(walk);
+    walk_details(walk);
+}
+
+static struct row heading_row(const struct experiment *experiment)
+{
+    return row_at(point_normalised(experiment, (struct point){0}));
+}
+
+void record_description(struct run *run, const struct experiment *experiment)
+{
+    TABLE_ADD(&run->experiments, experiment->name, bottleneck_names[experiment->bottleneck],
+              experiment->question, experiment->how_to_read);
+    const struct row heading = heading_row(experiment);
+    walk_columns(&(struct walk){&(struct sheet){experiment}, &heading, NULL, &run->columns});
+}
+
+struct table record_points(const struct sheet *sheet)
+{
+    struct table table = {0};
+    const struct row heading = heading_row(sheet->experiment);
+    walk_columns(&(struct walk){sheet, &heading, &table});
+    for (size_t i = 0; i < sheet->row_count; i++)
+        if (sheet->rows[i].tried)
+            walk_columns(&(struct walk){sheet, &sheet->rows[i], &table});
+    return table;
+}
+
+struct table record_samples(const struct sheet *sheet)
+{
+    struct table table = {0};
+    const struct row heading = heading_row(sheet->experiment);
+    walk_keys(&(struct walk){sheet, &heading, &table});
+    table_add_column(&table, "sample");
+    table_add_column(&table, "%s", sheet->experiment->result.name);
+    table_add_column(&table, "sample_us");
+    for (size_t i = 0; i < sheet->row_count; i++) {
+        const struct row *row = &sheet->rows[i];
+        for (size_t sample = 0; sample < row->raw_results.count; sample++) {
+            walk_keys(&(struct walk){sheet, row, &table});
+            table_add_number(&table, (double)sample + 1);
+            table_add_number(&table, row->raw_results.items[sample]);
+            table_add_number(&table, row->raw_times_us.items[sample]);
+        }
+    }
+    return table;
+}

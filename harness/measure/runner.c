@@ -1,0 +1,258 @@
+#include "harness/measure/runner.h"
+
+#include "harness/base/clock.h"
+#include "harness/base/files.h"
+#include "harness/measure/counting.h"
+#include "harness/measure/facts.h"
+#include "harness/measure/interrupt.h"
+#include "harness/measure/progress.h"
+#include "harness/measure/record.h"
+
+#include <stdlib.h>
+
+/* For the progress bar. */
+static const double COUNTED_POINT_SECONDS = 0.03;
+
+struct runner {
+    struct plan *plan;
+    const struct run_options *options;
+    struct run *run;
+    struct error *error;
+    struct rig rig;
+    struct progress progress;
+    double start_seconds;
+    size_t timed_sheets, failed_points;
+};
+
+static double point_seconds(const struct experiment *experiment)
+{
+    struct sheet full = sheet_of(experiment, experiment->full);
+    const double seconds = fmax(experiment->seconds, 0.05) / (double)full.row_count;
+    sheet_free(&full);
+    return seconds;
+}
+
+static bool wants_counters(const struct runner *runner)
+{
+    return runner->options->counters && !runner->options->sampling.once;
+}
+
+static size_t counted_points(const struct sheet *sheet)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < sheet->row_count; i++)
+        count += sheet->rows[i].counted && sheet->rows[i].status == STATUS_OK;
+    return count;
+}
+
+static double expected_seconds(const struct runner *runner)
+{
+    double seconds = 0;
+    for (size_t i = 0; i < runner->plan->sheet_count; i++) {
+        const struct sheet *sheet = &runner->plan->sheets[i];
+        seconds += point_seconds(sheet->experiment) * (double)sheet->row_count;
+        if (wants_counters(runner))
+            seconds += COUNTED_POINT_SECONDS * (double)counted_points(sheet);
+    }
+    return seconds;
+}
+
+static bool save_index(struct runner *runner)
+{
+    run_set_number(runner->run, "seconds",
+                   round((clock_seconds() - runner->start_seconds) * 100) / 100);
+    return run_write_index(runner->run, runner->error);
+}
+
+static bool save_points(struct runner *runner, const struct sheet *sheet)
+{
+    const char *name = sheet->experiment->name;
+    run_set_points(runner->run, name, record_points(sheet));
+    return run_write_table(runner->run, name, run_points(runner->run, name), runner->error);
+}
+
+static bool save_samples(struct runner *runner, const struct sheet *sheet)
+{
+    char *folder = text_format("%s/samples", runner->run->folder);
+    char *name = text_format("samples/%s", sheet->experiment->name);
+    struct table samples = record_samples(sheet);
+    const bool ok = make_folders(folder, runner->error) &&
+                    run_write_table(runner->run, name, &samples, runner->error);
+    table_free(&samples);
+    free(name);
+    free(folder);
+    return ok;
+}
+
+/* Points before the index that names them, so that a kill at any moment leaves a whole run. */
+static bool finish_sheet(struct runner *runner, struct sheet *sheet)
+{
+    struct constants *constants = &runner->rig.constants;
+    const size_t known = constants->count;
+    if (!runner->options->sampling.once)
+        sheet_fit(sheet, &runner->rig.card, constants);
+    for (size_t i = known; i < constants->count; i++)
+        run_add_constant(runner->run, &constants->items[i]);
+    record_description(runner->run, sheet->experiment);
+    return save_points(runner, sheet) &&
+           (!runner->options->sampling.raw || save_samples(runner, sheet)) && save_index(runner);
+}
+
+static void explain_loss(struct runner *runner, const struct trial *trial)
+{
+    char *rest = NULL;
+    for (size_t i = runner->timed_sheets; i < runner->plan->sheet_count; i++)
+        text_append(&rest, " ", "%s", runner->plan->sheets[i].experiment->name);
+    const char *choices = runner->options->choices;
+    fail_as(runner->error, ERROR_DEVICE_LOST,
+            "the GPU was lost during %s (%s). What was measured is saved. See nvidia-smi and the "
+            "kernel's log for an Xid error%s%s%s%s",
+            trial->experiment->name, trial->error.message,
+            rest ? ", then measure the rest with: warpgauge run " : "", rest ? rest : "",
+            rest && *choices ? " " : "", rest ? choices : "");
+    free(rest);
+}
+
+static void note_outcome(struct runner *runner, const struct trial *trial, bool first_failure)
+{
+    struct row *row = trial->row;
+    if (trial->outcome != OUTCOME_DONE) {
+        row_free(row);
+        if (trial->outcome == OUTCOME_INTERRUPTED)
+            return;
+        row->status = trial->outcome == OUTCOME_SKIPPED ? STATUS_SKIPPED : STATUS_FAILED;
+        row->note = text_copy(trial->error.message);
+    }
+    row->tried = true;
+    runner->failed_points += row->status == STATUS_FAILED;
+    if (trial->outcome == OUTCOME_FAILED && first_failure) {
+        char *point = point_text(trial->experiment, row->point);
+        progress_clear(&runner->progress);
+        tell("%s: %s", point, row->note);
+        free(point);
+    }
+}
+
+static bool time_sheet(struct runner *runner, struct sheet *sheet)
+{
+    const double work = point_seconds(sheet->experiment), start = clock_seconds();
+    const size_t failed_before = runner->failed_points;
+    bool lost = false;
+    for (size_t i = 0; i < sheet->row_count && !lost && !interrupt_signal(); i++) {
+        struct trial trial = {&runner->rig, sheet->experiment, &sheet->rows[i]};
+        trial_run(&trial);
+        note_outcome(runner, &trial, runner->failed_points == failed_before);
+        progress_advance(&runner->progress, work, sheet->experiment->name);
+        lost = trial.outcome == OUTCOME_DEVICE_LOST;
+        if (lost)
+            explain_loss(runner, &trial);
+    }
+    char *key = text_format("seconds_%s", sheet->experiment->name);
+    run_set_number(runner->run, key, round((clock_seconds() - start) * 100) / 100);
+    free(key);
+    return (!sheet->rows[0].tried || finish_sheet(runner, sheet)) && !lost;
+}
+
+/* A failure to count costs the counters and nothing else, unless it took the device with it. */
+static bool count_sheet(struct runner *runner, struct sheet *sheet, struct error *why_not)
+{
+    struct counting counting;
+    if (!counting_begin(&counting, sheet->experiment, why_not))
+        return false;
+    for (size_t i = 0; i < sheet->row_count && counting.metric_count > 0; i++) {
+        struct row *row = &sheet->rows[i];
+        if (!row->counted || row->status != STATUS_OK)
+            continue;
+        struct reading reading = {{0}};
+        struct trial trial = {&runner->rig, sheet->experiment, row, &reading};
+        trial_run(&trial);
+        progress_advance(&runner->progress, COUNTED_POINT_SECONDS, "counters");
+        if (trial.outcome == OUTCOME_DONE) {
+            counting_record(&counting, sheet->experiment, &reading, row);
+        } else if (trial.outcome == OUTCOME_FAILED || trial.outcome == OUTCOME_DEVICE_LOST) {
+            *why_not = trial.error;
+            return false;
+        }
+    }
+    return true;
+}
+
+/* After all timing: once CUPTI is loaded, launches are no longer quite what they were. */
+static bool count_all(struct runner *runner)
+{
+    const double start = clock_seconds();
+    struct error why_not = {0};
+    bool counts = counters_open(&why_not), saved = true;
+    for (size_t i = 0; counts && saved && i < runner->plan->sheet_count && !interrupt_signal();
+         i++) {
+        struct sheet *sheet = &runner->plan->sheets[i];
+        if (counted_points(sheet) > 0) {
+            counts = count_sheet(runner, sheet, &why_not);
+            saved = save_points(runner, sheet);
+        }
+    }
+    counters_close();
+    progress_clear(&runner->progress);
+    if (!counts)
+        tell("no counters: %s", why_not.message);
+    if (!interrupt_signal())
+        run_set_fact(runner->run, "counters", counts ? "on" : why_not.message);
+    run_set_number(runner->run, "seconds_counters", round((clock_seconds() - start) * 100) / 100);
+    if (saved && !counts && why_not.kind == ERROR_DEVICE_LOST)
+        return fail(runner->error, "the GPU was lost while counting; every time is saved, and "
+                                   "--no-counters avoids this pass");
+    return saved;
+}
+
+static void warn_of_company(const struct rig *rig)
+{
+    if (rig->other_processes > 0)
+        tell("another process is using this GPU, so times may be too long; see nvidia-smi, and run "
+             "again when the card is idle");
+    if (rig->card.mps)
+        tell("this GPU is shared through MPS, so times may be too long; stop MPS for true figures");
+    if (rig->card.mig)
+        tell("this is a MIG slice: its figures are not those of the whole card");
+    if (rig->free_bytes < rig->card.memory_bytes / 2)
+        tell("only %s of the card's %s is free, so large points may shrink or be skipped; see "
+             "nvidia-smi for what holds the rest",
+             as_size((double)rig->free_bytes).text, as_size((double)rig->card.memory_bytes).text);
+}
+
+static bool measure_all(struct runner *runner)
+{
+    struct plan *plan = runner->plan;
+    warn_of_company(&runner->rig);
+    tell("measuring %zu point%s on %s into %s", plan->point_count,
+         plan->point_count == 1 ? "" : "s", runner->rig.card.name, runner->run->folder);
+    runner->progress = progress_start(expected_seconds(runner));
+    bool ok = true;
+    for (; ok && runner->timed_sheets < plan->sheet_count && !interrupt_signal();
+         runner->timed_sheets++)
+        ok = time_sheet(runner, &plan->sheets[runner->timed_sheets]);
+    if (ok && wants_counters(runner) && !interrupt_signal())
+        ok = count_all(runner);
+    progress_clear(&runner->progress);
+    if (!ok)
+        return false;
+    run_set_fact(runner->run, "complete", interrupt_signal() ? "false" : "true");
+    return save_index(runner) &&
+           (runner->failed_points == 0 ||
+            fail(runner->error, "%zu point%s failed; the note column says why",
+                 runner->failed_points, runner->failed_points == 1 ? "" : "s"));
+}
+
+bool runner_run(struct plan *plan, const struct run_options *options, struct run *run,
+                struct error *error)
+{
+    struct runner runner = {plan, options, run, error, .start_seconds = clock_seconds()};
+    *run = run_empty();
+    if (!destination_check(options->destination, error) ||
+        !rig_open(&runner.rig, options->device, options->sampling, error))
+        return false;
+    facts_record(run, &runner.rig, options, plan->mode);
+    const bool ok = run_claim_folder(run, options->destination, runner.rig.card.name, error) &&
+                    save_index(&runner) && measure_all(&runner);
+    rig_close(&runner.rig);
+    return ok;
+}

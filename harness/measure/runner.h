@@ -1,0 +1,23 @@
+#pragma once
+
+/* One run on one card: timing, fitting, counting, and the files as they become ready. */
+
+#include "harness/measure/plan.h"
+#include "harness/measure/rig.h"
+#include "harness/store/run_write.h"
+
+struct run_options {
+    unsigned device;
+    struct destination destination;
+    struct sampling sampling;
+    const char *label;
+    /* The options that chose the points, as typed: for run.csv, and for the command that resumes.
+     */
+    const char *choices;
+    bool anonymous, counters;
+};
+
+/* Fills `run` with whatever was measured, also on failure; it has a folder if anything was written.
+ * A failed point is a failure. An interrupt is not: see interrupt_signal. */
+bool runner_run(struct plan *plan, const struct run_options *options, struct run *run,
+                struct error *error);

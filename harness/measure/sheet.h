@@ -1,0 +1,47 @@
+#pragma once
+
+/* One experiment's share of a run: its planned points, and what became of each. */
+
+#include "harness/base/stats.h"
+#include "harness/base/values.h"
+#include "harness/measure/trial.h"
+#include "harness/model/constants.h"
+
+struct row {
+    /* First, so that point_compare sorts and finds rows. */
+    struct point point;
+    bool tried, counted;
+    enum status status;
+    char *note;
+    enum timer timer;
+    size_t samples;
+    struct estimate result;
+    double lower_quartile, upper_quartile, time_us, model, pct_of_peak;
+    struct sensor_reading sensors;
+    double details[MAX_DETAILS], counters[MAX_COUNTERS];
+    /* Only with --raw. */
+    struct values raw_results, raw_times_us;
+};
+
+struct sheet {
+    const struct experiment *experiment;
+    /* Sorted by point. */
+    struct row *rows;
+    size_t row_count;
+};
+
+/* With nothing measured. */
+struct row row_at(struct point point);
+void row_free(struct row *row);
+
+/* NULL where the point is not planned. */
+struct row *sheet_find(const struct sheet *sheet, struct point point);
+struct estimate sheet_result(const struct sheet *sheet, struct point point);
+struct estimate sheet_slowdown(const struct sheet *sheet, struct point point);
+void sheet_free(struct sheet *sheet);
+
+/* Runs the experiment's fit, which fills the rows' models and adds to the constants. */
+void sheet_fit(struct sheet *sheet, const struct card *card, struct constants *constants);
+
+/* Aborts on a name that the descriptor lacks, which is a mistake in the experiment. */
+unsigned detail_index(const struct experiment *experiment, const char *name);

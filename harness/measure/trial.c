@@ -1,0 +1,203 @@
+/* A trial's beginning and end, its notes, and its checked calls to the GPU. */
+
+#include "harness/base/text.h"
+#include "harness/measure/interrupt.h"
+#include "harness/measure/trial_state.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const double LAUNCH_LIMIT_US = 100e3;
+
+void trial_end(struct trial *trial, enum outcome outcome)
+{
+    trial->outcome = outcome;
+    longjmp(trial->end, 1);
+}
+
+void trial_require(struct trial *trial, bool ok)
+{
+    if (ok)
+        return;
+    if (trial->error.kind == ERROR_NO_ROOM)
+        trial_end(trial, OUTCOME_SKIPPED);
+    trial_end(trial, trial->error.kind == ERROR_DEVICE_LOST ? OUTCOME_DEVICE_LOST : OUTCOME_FAILED);
+}
+
+void trial_stop_if_interrupted(struct trial *trial)
+{
+    if (interrupt_signal())
+        trial_end(trial, OUTCOME_INTERRUPTED);
+}
+
+static void measure_point(struct trial *trial)
+{
+    if (setjmp(trial->end))
+        return;
+    trial_stop_if_interrupted(trial);
+    trial->experiment->measure(trial, trial->row->point);
+    trial_require(trial, !trial->rejected);
+    trial_require(trial, trial->measured || fail(&trial->error, "the experiment measured nothing"));
+}
+
+void trial_run(struct trial *trial)
+{
+    char *name = point_text(trial->experiment, trial->row->point);
+    gpu_begin_range(name);
+    measure_point(trial);
+    /* Nothing may still be running when the next point takes over the buffers. */
+    struct error late;
+    if (trial->outcome != OUTCOME_DEVICE_LOST && !gpu_wait_for_all(&late)) {
+        trial->error = late;
+        trial->outcome = late.kind == ERROR_DEVICE_LOST ? OUTCOME_DEVICE_LOST : OUTCOME_FAILED;
+    }
+    gpu_end_range();
+    free(name);
+    stock_end_point(&trial->rig->stock);
+    if (trial->unbound)
+        host_bind(&trial->rig->host, true);
+}
+
+void trial_skip(struct trial *trial, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(trial->error.message, sizeof trial->error.message, format, arguments);
+    va_end(arguments);
+    trial_end(trial, OUTCOME_SKIPPED);
+}
+
+void trial_reject(struct trial *trial, const char *format, ...)
+{
+    if (trial->rejected)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    char *cause = text_vformat(format, arguments);
+    va_end(arguments);
+    fail(&trial->error, "wrong result: %s", cause);
+    free(cause);
+    trial->rejected = true;
+}
+
+const struct card *trial_card(const struct trial *trial)
+{
+    return &trial->rig->card;
+}
+
+uint32_t trial_seed(const struct trial *trial)
+{
+    return trial->rig->sampling.seed;
+}
+
+const struct constants *trial_constants(const struct trial *trial)
+{
+    return &trial->rig->constants;
+}
+
+double trial_sm_mhz(struct trial *trial)
+{
+    double sm_mhz = 0;
+    trial_require(trial, rig_measure_sm_mhz(&sm_mhz, &trial->error));
+    return sm_mhz;
+}
+
+unsigned trial_use_all_cores(struct trial *trial)
+{
+    host_bind(&trial->rig->host, false);
+    trial->unbound = true;
+    return trial->rig->host.cores;
+}
+
+void trial_detail(struct trial *trial, const char *name, double value)
+{
+    if (!trial->reading)
+        trial->row->details[detail_index(trial->experiment, name)] = value;
+}
+
+void trial_expect(struct trial *trial, const struct counter *counter, double least, double most)
+{
+    unsigned index = 0;
+    while (index < MAX_COUNTERS && trial->experiment->counters[index] != counter)
+        index++;
+    trial_require(trial,
+                  index < MAX_COUNTERS || fail(&trial->error, "the descriptor lacks the counter %s",
+                                               counter->column.name));
+    if (trial->reading) {
+        trial->reading->expected[index].stated = true;
+        trial->reading->expected[index].least = least;
+        trial->reading->expected[index].most = most;
+    }
+}
+
+void trial_limit_launch(struct trial *trial, double time_us)
+{
+    /* Under a profiler or a sanitizer, times say nothing about the card. */
+    if (time_us > LAUNCH_LIMIT_US && !trial->rig->sampling.once)
+        trial_skip(trial, "one launch would last %s on this card, and the limit is %s",
+                   as_duration(time_us / 1e6).text, as_duration(LAUNCH_LIMIT_US / 1e6).text);
+}
+
+void trial_limit_traffic(struct trial *trial, double bytes)
+{
+    trial_limit_launch(trial, bytes / trial->rig->fill_gb_per_s / 1e3);
+}
+
+struct launch_facts trial_facts(struct trial *trial, const struct launch *launch)
+{
+    if (!launch->kernel)
+        trial_skip(trial, "this build has no kernel for the point");
+    if (launch->blocks > INT_MAX)
+        trial_skip(trial, "%zu blocks are more than a grid holds", launch->blocks);
+    struct launch_facts facts;
+    trial_require(trial, gpu_launch_facts(launch, &facts, &trial->error));
+    if (facts.resident_blocks == 0)
+        trial_skip(trial,
+                   "an SM of this card cannot hold %u threads of %u registers with %s of "
+                   "shared memory",
+                   launch->threads, facts.registers, as_size((double)launch->shared_bytes).text);
+    return facts;
+}
+
+size_t trial_wave(struct trial *trial, const struct launch *launch)
+{
+    return (size_t)trial_facts(trial, launch).resident_blocks * trial->rig->card.sm_count;
+}
+
+void trial_launch(struct trial *trial, const struct launch *launch)
+{
+    trial_require(trial, gpu_launch(launch, &trial->error));
+}
+
+void trial_copy(struct trial *trial, void *to, const void *from, size_t bytes, unsigned stream)
+{
+    trial_require(trial, gpu_copy(to, from, bytes, stream, &trial->error));
+}
+
+void trial_zero(struct trial *trial, void *device, size_t bytes)
+{
+    trial_require(trial, gpu_set(device, 0, bytes, &trial->error));
+}
+
+void trial_order(struct trial *trial, unsigned first_stream, unsigned then_stream)
+{
+    trial_require(trial, gpu_order(first_stream, then_stream, &trial->error));
+}
+
+void trial_wait(struct trial *trial, unsigned stream)
+{
+    trial_require(trial, gpu_wait(stream, &trial->error));
+}
+
+void trial_record_graph(struct trial *trial, trial_step *work, const void *context)
+{
+    trial_require(trial, gpu_begin_graph(&trial->error));
+    work(trial, context);
+    trial_require(trial, gpu_end_graph(&trial->error));
+}
+
+void trial_replay_graph(struct trial *trial)
+{
+    trial_require(trial, gpu_replay_graph(&trial->error));
+}

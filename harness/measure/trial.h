@@ -1,0 +1,153 @@
+#pragma once
+
+/* The measuring of one point. The harness owns every buffer and checks every call: a function here
+ * that cannot do its job skips or fails the point and does not return. So an experiment holds no
+ * resource of its own, and has no error handling. */
+
+#include "harness/base/stats.h"
+#include "harness/gpu/gpu.h"
+#include "harness/measure/descriptor.h"
+#include "harness/model/constants.h"
+
+struct trial;
+
+enum { WARP_LANES = 32 };
+
+const struct card *trial_card(const struct trial *trial);
+/* From --seed, and the same for every point. */
+uint32_t trial_seed(const struct trial *trial);
+/* Those of the experiments that ran before this one. */
+const struct constants *trial_constants(const struct trial *trial);
+/* The SM clock as measured now, to turn cycles into time. */
+double trial_sm_mhz(struct trial *trial);
+/* Lifts the binding to the card's NUMA node for this point, and counts the cores permitted. */
+unsigned trial_use_all_cores(struct trial *trial);
+
+/* The point does not fit this card. */
+PRINTF_LIKE(2) _Noreturn void trial_skip(struct trial *trial, const char *format, ...);
+/* The point computed the wrong thing. Return after it: the point ends when the verifier does. */
+PRINTF_LIKE(2) void trial_reject(struct trial *trial, const char *format, ...);
+
+/* Fills a column named in the descriptor's details. */
+void trial_detail(struct trial *trial, const char *name, double value);
+/* What a counter must read, if the kernel does what the experiment claims. */
+void trial_expect(struct trial *trial, const struct counter *counter, double least, double most);
+
+/* ---- Memory, valid until the point ends. A request that repeats the last point's, in order and
+ * size, costs nothing. ---- */
+
+/* Random data that kernels must not change. Element i is pattern_word(seed, i), or its kin. */
+struct input {
+    const void *data;
+    uint32_t seed;
+};
+
+struct input trial_input(struct trial *trial, size_t bytes, enum pattern pattern);
+/* Device memory with any contents. */
+void *trial_buffer(struct trial *trial, size_t bytes);
+/* Device memory with a copy of the host's. */
+void *trial_upload(struct trial *trial, const void *host, size_t bytes);
+/* Waits for the GPU, and gives a copy on the host. */
+const void *trial_download(struct trial *trial, const void *device, size_t bytes);
+/* Writes a pattern into device memory, or into host memory from below. */
+void trial_fill(struct trial *trial, void *buffer, size_t bytes, enum pattern pattern,
+                uint32_t seed);
+
+/* Large host buffers with any contents, already paged in. Kernels can reach pinned memory. */
+void *trial_pinned(struct trial *trial, size_t bytes);
+void *trial_pageable(struct trial *trial, size_t bytes);
+/* Small, zeroed host memory. */
+void *trial_scratch(struct trial *trial, size_t bytes);
+
+/* The size for each of so many buffers that are to be streamed from DRAM: the power of two nearest
+ * to so many times the L2, or less on a slow or full card. A ceiling needs some 80 times, so that a
+ * launch's ramps and what stays in L2 do not count; 10 do for a ratio. Skips under four in all. */
+size_t trial_dram_bytes(struct trial *trial, unsigned buffers, double times_l2);
+/* Skips the point if one launch that moves so much DRAM traffic would trouble a watchdog. */
+void trial_limit_traffic(struct trial *trial, double bytes);
+/* The same for a launch whose length the experiment can predict. */
+void trial_limit_launch(struct trial *trial, double time_us);
+
+/* ---- Work. These queue and return, as their namesakes in gpu.h do. ---- */
+
+void trial_launch(struct trial *trial, const struct launch *launch);
+void trial_copy(struct trial *trial, void *to, const void *from, size_t bytes, unsigned stream);
+void trial_zero(struct trial *trial, void *device, size_t bytes);
+void trial_order(struct trial *trial, unsigned first_stream, unsigned then_stream);
+void trial_wait(struct trial *trial, unsigned stream);
+
+typedef void trial_step(struct trial *trial, const void *context);
+
+/* Records what `work` queues on stream 0 as a graph, to be replayed there. */
+void trial_record_graph(struct trial *trial, trial_step *work, const void *context);
+void trial_replay_graph(struct trial *trial);
+
+/* Skips the point if the launch cannot run on this card. */
+struct launch_facts trial_facts(struct trial *trial, const struct launch *launch);
+/* The blocks of this launch that the whole chip holds at once. */
+size_t trial_wave(struct trial *trial, const struct launch *launch);
+
+/* Scales *rounds, a field of the launch's arguments that starts small, until the launch lasts about
+ * target_us. The result must then be a rate, or a time for each round. */
+void trial_calibrate(struct trial *trial, const struct launch *launch, uint32_t *rounds,
+                     double target_us);
+/* A short search: the index of the fastest launch. Measure that one afresh. */
+size_t trial_fastest(struct trial *trial, const struct launch *launches, size_t count);
+
+/* ---- Measuring ---- */
+
+enum element { ELEMENT_U32, ELEMENT_F32, ELEMENT_F64 };
+
+/* An output, on the device or in this point's host memory, and its CPU reference. It is poisoned
+ * first. If large, its ends and a random sample are compared, and on the device all of it is
+ * searched for poison. */
+struct check {
+    void *output;
+    size_t count;
+    enum element element;
+    double (*reference)(size_t index, const void *context);
+    const void *context;
+    /* The error allowed, relative to the reference or to 1, whichever is larger. */
+    double tolerance;
+    /* For a costly reference: how many elements to compare, instead of 4096. */
+    size_t samples;
+    /* For an output with gaps: `width` elements in every `pitch` are written, `count` in all. The
+     * reference gets the index in the buffer. */
+    size_t width, pitch;
+};
+
+enum timer {
+    /* CUDA events around stream 0: for a grid. */
+    TIMER_EVENTS,
+    /* The kernel's own clock64, which it stores at `cycles`: for a warp or a block. */
+    TIMER_CYCLES,
+    /* The host's clock around `work`, which must wait for whatever it means to include. */
+    TIMER_HOST,
+};
+
+struct measurement {
+    enum timer timer;
+    /* What is timed: a launch, or else a function. Counters see its first kernel. */
+    const struct launch *launch;
+    trial_step *work;
+    /* Optional, untimed, before each run. */
+    trial_step *prepare;
+    const void *context;
+    const uint64_t *cycles;
+
+    /* For a rate, the bytes or operations of one run. For a time, what to divide it by, if any. */
+    double amount;
+    /* Optional, in the result's unit: gives `pct_of_peak`. */
+    double peak;
+    /* Optional: another quantile than the median. */
+    double quantile;
+
+    /* At least one. They judge the first run, which is also the warm-up. */
+    struct check check, second_check;
+    trial_step *verify;
+};
+
+/* Verifies, then samples until the result is known. Call it once for a point. */
+struct estimate trial_measure(struct trial *trial, const struct measurement *measurement);
+/* For a verifier that has further outputs. It does not poison them. */
+void trial_check(struct trial *trial, const struct check *check);

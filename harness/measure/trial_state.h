@@ -1,0 +1,49 @@
+#pragma once
+
+/* The harness's side of a trial. */
+
+#include "harness/measure/rig.h"
+#include "harness/measure/sheet.h"
+
+#include <setjmp.h>
+
+/* The values of the metrics that counters_select was given. */
+struct reading {
+    double values[2 * MAX_COUNTERS];
+    struct {
+        bool stated;
+        double least, most;
+    } expected[MAX_COUNTERS];
+};
+
+enum outcome {
+    OUTCOME_DONE,
+    OUTCOME_SKIPPED,
+    OUTCOME_FAILED,
+    OUTCOME_INTERRUPTED,
+    OUTCOME_DEVICE_LOST
+};
+
+struct trial {
+    struct rig *rig;
+    const struct experiment *experiment;
+    struct row *row;
+    /* Set in the counting pass, where the row already has its timing. */
+    struct reading *reading;
+
+    jmp_buf end;
+    enum outcome outcome;
+    /* Why, unless the outcome is OUTCOME_DONE. */
+    struct error error;
+    bool measured, rejected, unbound;
+};
+
+/* Runs the experiment's measure function, to its end or to an early one. */
+void trial_run(struct trial *trial);
+
+_Noreturn void trial_end(struct trial *trial, enum outcome outcome);
+/* Ends the trial as its error asks, unless `ok`. */
+void trial_require(struct trial *trial, bool ok);
+void trial_stop_if_interrupted(struct trial *trial);
+
+void trial_poison(struct trial *trial, const struct check *check);

@@ -1,0 +1,145 @@
+#include "harness/store/run.h"
+
+#include "harness/base/memory.h"
+#include "harness/base/units.h"
+
+#include <stdlib.h>
+
+struct run run_empty(void)
+{
+    return (struct run){.facts = table_with_columns(FACTS_HEADER),
+                        .columns = table_with_columns(COLUMNS_HEADER),
+                        .experiments = table_with_columns(EXPERIMENTS_HEADER),
+                        .summary = table_with_columns(SUMMARY_HEADER "," SUMMARY_EXTRAS)};
+}
+
+void run_free(struct run *run)
+{
+    for (size_t i = 0; i < run->points_count; i++) {
+        free(run->points[i].experiment);
+        table_free(&run->points[i].table);
+    }
+    table_free(&run->facts);
+    table_free(&run->columns);
+    table_free(&run->experiments);
+    table_free(&run->summary);
+    free(run->points);
+    free(run->folder);
+    free(run->name);
+    *run = (struct run){0};
+}
+
+/* The first row with that text in that column, or the count of rows. */
+static size_t find_row(const struct table *table, const char *name, const char *text)
+{
+    const size_t column = table_column(table, name), rows = table_rows(table);
+    size_t row = 0;
+    while (row < rows && !text_equal(table_cell(table, row, column), text))
+        row++;
+    return row;
+}
+
+const char *run_fact(const struct run *run, const char *key)
+{
+    const size_t row = find_row(&run->facts, "key", key);
+    return row < table_rows(&run->facts) ? table_text(&run->facts, row, "value") : "";
+}
+
+void run_set_fact(struct run *run, const char *key, const char *value)
+{
+    const size_t row = find_row(&run->facts, "key", key);
+    if (row < table_rows(&run->facts))
+        table_replace(&run->facts, row, table_column(&run->facts, "value"), value);
+    else
+        TABLE_ADD(&run->facts, key, value);
+}
+
+void run_set_number(struct run *run, const char *key, double value)
+{
+    run_set_fact(run, key, as_cell(value).text);
+}
+
+static struct points *find_points(const struct run *run, const char *experiment)
+{
+    for (size_t i = 0; i < run->points_count; i++)
+        if (text_equal(run->points[i].experiment, experiment))
+            return &run->points[i];
+    return NULL;
+}
+
+const struct table *run_points(const struct run *run, const char *experiment)
+{
+    const struct points *points = find_points(run, experiment);
+    return points ? &points->table : NULL;
+}
+
+void run_set_points(struct run *run, const char *experiment, struct table table)
+{
+    struct points *points = find_points(run, experiment);
+    if (points) {
+        table_free(&points->table);
+        points->table = table;
+    } else {
+        run->points = grow(run->points, run->points_count, sizeof *run->points);
+        run->points[run->points_count++] = (struct points){text_copy(experiment), table};
+    }
+}
+
+const char *run_about(const struct run *run, const char *experiment, const char *column)
+{
+    const size_t row = find_row(&run->experiments, "experiment", experiment);
+    return row < table_rows(&run->experiments) ? table_text(&run->experiments, row, column) : "";
+}
+
+void run_add_constant(struct run *run, const struct constant *constant)
+{
+    const struct estimate estimate = constant->estimate;
+    TABLE_ADD(&run->summary, constant->experiment, constant->name, as_cell(estimate.value).text,
+              as_cell(estimate.low).text, as_cell(estimate.high).text, constant->unit,
+              better_names[constant->better], kind_names[constant->kind],
+              side_names[constant->side], constant->description,
+              as_cell(constant->pct_of_peak).text, constant->headline);
+}
+
+unsigned term_index(const char *const *names, unsigned count, const char *word)
+{
+    unsigned index = 0;
+    while (index < count && !text_equal(names[index], word))
+        index++;
+    return index;
+}
+
+/* A word from a later version reads as the one that claims least. */
+static unsigned term_or(const char *const *names, unsigned count, const char *word,
+                        unsigned otherwise)
+{
+    const unsigned index = term_index(names, count, word);
+    return index < count ? index : otherwise;
+}
+
+struct constants run_constants(const struct run *run)
+{
+    const struct table *table = &run->summary;
+    struct constants constants = {0};
+    for (size_t row = 0; row < table_rows(table); row++) {
+        const char *experiment = table_text(table, row, "experiment");
+        const struct constant constant = {
+            .experiment = experiment,
+            .bottleneck = run_about(run, experiment, "bottleneck"),
+            .name = table_text(table, row, "name"),
+            .unit = table_text(table, row, "unit"),
+            .description = table_text(table, row, "description"),
+            .headline = table_text(table, row, "headline"),
+            .estimate = {table_number(table, row, "value"), table_number(table, row, "low"),
+                         table_number(table, row, "high")},
+            .pct_of_peak = table_number(table, row, "pct_of_peak"),
+            .better = term_or(better_names, BETTER_COUNT, table_text(table, row, "better"),
+                              BETTER_NEITHER),
+            .kind = term_or(kind_names, KIND_COUNT, table_text(table, row, "kind"), KIND_FIT),
+            .side = term_or(side_names, SIDE_COUNT, table_text(table, row, "timer"), SIDE_HOST),
+        };
+        if (!isnan(constant.estimate.value))
+            constants_add(&constants, constant);
+    }
+    return constants;
+}

@@ -1,0 +1,54 @@
+#pragma once
+
+/* A run as its files hold it: see docs/files.md. */
+
+#include "harness/model/constants.h"
+#include "harness/store/table.h"
+
+enum { FORMAT_VERSION = 1 };
+
+#define FACTS_HEADER "key,value"
+#define COLUMNS_HEADER "experiment,column,role,unit,better,description"
+#define EXPERIMENTS_HEADER "experiment,bottleneck,question,how_to_read"
+#define SUMMARY_HEADER "experiment,name,value,low,high,unit,better,kind,timer,description"
+/* Readers do without these. */
+#define SUMMARY_EXTRAS "pct_of_peak,headline"
+
+/* One <experiment>.csv. */
+struct points {
+    char *experiment;
+    struct table table;
+};
+
+struct run {
+    char *folder;
+    /* For legends and headings: distinct among the runs of one command. */
+    char *name;
+    struct table facts, columns, experiments, summary;
+    struct points *points;
+    size_t points_count;
+};
+
+/* With the headers and no rows. */
+struct run run_empty(void);
+void run_free(struct run *run);
+
+/* Empty where run.csv has no such key. */
+const char *run_fact(const struct run *run, const char *key);
+void run_set_fact(struct run *run, const char *key, const char *value);
+void run_set_number(struct run *run, const char *key, double value);
+
+/* NULL where the run has no points of that experiment. */
+const struct table *run_points(const struct run *run, const char *experiment);
+/* Takes over the table, in place of any earlier one. */
+void run_set_points(struct run *run, const char *experiment, struct table table);
+
+/* A cell of the experiment's row in experiments.csv, or empty. */
+const char *run_about(const struct run *run, const char *experiment, const char *column);
+
+void run_add_constant(struct run *run, const struct constant *constant);
+/* They borrow the run's texts. */
+struct constants run_constants(const struct run *run);
+
+/* The index of a word among a term's names, or `count`. */
+unsigned term_index(const char *const *names, unsigned count, const char *word);
