@@ -1,0 +1,33 @@
+#include "bench/experiments.h"
+
+#include "harness/base/memory.h"
+
+/* In the order in which they run. X(name) stands for name_experiment, from bench/name.c. */
+/* clang-format off */
+#define EXPERIMENTS(X) \
+    X(divergence_loop) \
+    /* end of divergence */ \
+    X(stride) \
+    /* end of coalescing */ \
+    /* end of ceilings */ \
+    X(registers) \
+    X(barrier) \
+    /* end of barriers */ \
+    X(tail) \
+    /* end of waves */ \
+    X(transfer) \
+    /* end of transfers */ \
+    /* end of launches */ \
+    /* end of offload */
+/* clang-format on */
+
+#define DECLARED(name) extern const struct experiment name##_experiment;
+#define LISTED(name) &name##_experiment,
+
+EXPERIMENTS(DECLARED)
+
+struct suite all_experiments(void)
+{
+    static const struct experiment *const experiments[] = {EXPERIMENTS(LISTED)};
+    return (struct suite){experiments, COUNT_OF(experiments)};
+}

@@ -1,0 +1,143 @@
+#include "kernels/tail.h"
+#include "bench/sm_load.h"
+#include "harness/experiment.h"
+
+enum { ISSUE_BOUND, LATENCY_BOUND };
+enum { WAVES, EXTRA_BLOCKS };
+
+/* About 100 us for a block of either kind. */
+enum { STEPS = 6144 };
+
+static double chains_summed(size_t thread, const void *context)
+{
+    const struct tail_args *args = context;
+    double sum = 0;
+    for (unsigned chain = 0; chain < TAIL_CHAINS; chain++)
+        sum += tail_start_value(args->seed, thread) + chain + args->steps * (double)args->shift;
+    return sum;
+}
+
+static double ring_reached(size_t thread, const void *context)
+{
+    const struct tail_args *args = context;
+    const size_t reached = (thread % WARP_LANES + (size_t)args->steps * TAIL_HOP) % TAIL_RING_WORDS;
+    return (double)(reached + tail_start_value(args->seed, thread));
+}
+
+static void measure(struct trial *trial, struct point point)
+{
+    const bool issue_bound = point.variant == ISSUE_BOUND;
+    struct tail_args args = {.steps = STEPS, .scale = 1, .shift = 3, .seed = trial_seed(trial)};
+    struct launch launch = {tail_kernel(issue_bound), &args, 1,
+                            issue_bound ? TAIL_ISSUE_THREADS : TAIL_LATENCY_THREADS};
+    /* A wave is as many blocks as run side by side at full speed. */
+    const double wave =
+        issue_bound ? trial_card(trial)->sm_count : (double)trial_wave(trial, &launch);
+    const double blocks = round(point.keys[WAVES] * wave) + point.keys[EXTRA_BLOCKS];
+    if (blocks < 1)
+        trial_skip(trial, "a wave of %.0f blocks leaves none for this point", wave);
+    launch.blocks = (size_t)blocks;
+    args.out = trial_buffer(trial, launch.blocks * launch.threads * sizeof *args.out);
+    args.records = trial_buffer(trial, launch.blocks * sizeof *args.records);
+
+    if (issue_bound) {
+        const double busy_pct = 100 * blocks / wave / ceil(blocks / wave);
+        trial_expect(trial, &counter_sm_active_pct, busy_pct * 0.85, busy_pct * 1.05);
+    }
+    trial_measure(trial, &(struct measurement){
+                             .launch = &launch,
+                             .check = {args.out, launch.blocks * launch.threads, ELEMENT_U32,
+                                       issue_bound ? chains_summed : ring_reached, &args},
+                         });
+
+    const struct sm_load load = sm_load_of(trial, args.records, launch.blocks);
+    trial_detail(trial, "blocks", blocks);
+    trial_detail(trial, "exact_waves", blocks / wave);
+    trial_detail(trial, "sms_used", load.sms_used);
+    trial_detail(trial, "most_blocks_on_sm", load.most_blocks_on_sm);
+    trial_detail(trial, "utilisation_pct", load.utilisation_pct);
+}
+
+static bool applies(struct point point)
+{
+    return point.keys[WAVES] > 0 || point.keys[EXTRA_BLOCKS] > 0;
+}
+
+static struct point control(struct point point)
+{
+    return (struct point){point.variant, {1, 0}};
+}
+
+/* A wave that has begun takes as long as a full one. */
+static double model(const struct findings *findings, struct point point, const void *lines)
+{
+    const double waves = ceil(findings_detail(findings, point, "exact_waves"));
+    return line_at(((const struct line *)lines)[point.variant], waves);
+}
+
+static struct line fit_waves(struct findings *findings, unsigned variant)
+{
+    const struct series series =
+        findings_series(findings, (struct point){variant, {0, 0}}, WAVES, 0, 4);
+    for (size_t i = 0; i < series.count; i++)
+        series.x[i] = ceil(findings_detail(findings, series.points[i], "exact_waves"));
+    return fit_line(series.x, series.y, series.count);
+}
+
+static void fit(struct findings *findings)
+{
+    findings_constant(findings, "tail_step_slowdown",
+                      findings_slowdown(findings, (struct point){ISSUE_BOUND, {1, 1}}));
+    findings_constant(findings, "tail_latency_step_slowdown",
+                      findings_slowdown(findings, (struct point){LATENCY_BOUND, {1, 1}}));
+    const struct line lines[] = {fit_waves(findings, ISSUE_BOUND),
+                                 fit_waves(findings, LATENCY_BOUND)};
+    findings_model(findings, model, lines);
+}
+
+const struct experiment tail_experiment = {
+    .name = "tail",
+    .bottleneck = BOTTLENECK_TAIL,
+    .question = "What does one block more than a full wave cost?",
+    .how_to_read =
+        "Time climbs in steps, because a wave that has begun takes as long as a full one "
+        "while most SMs idle. For issue-bound blocks a wave is one block an SM. "
+        "Latency-bound blocks share an SM for free, so their wave is as many as the chip can "
+        "hold, and their step comes that much later.",
+    .variants =
+        {
+            {"issue-bound", "1024 threads of arithmetic, which saturate an SM"},
+            {"latency-bound", "256 threads that wait for one warp's chase through shared memory"},
+        },
+    .axes =
+        {
+            {"waves", UNIT_COUNT, "blocks, in waves of this card", 0, 16},
+            {"extra_blocks", UNIT_COUNT, "blocks added to those", -64, 1024, 1},
+        },
+    .full = {{ALL_VARIANTS, {"0:4:0.25", "0"}}, {ALL_VARIANTS, {"0:4", "-2:2"}}},
+    .quick = {{ALL_VARIANTS, {"0:3", "0,1"}}, {ALL_VARIANTS, {"0.5:2.5", "0"}}},
+    .counted = {{ONLY(ISSUE_BOUND), {"1,2", "0,1"}}, {ONLY(LATENCY_BOUND), {"1", "0,1"}}},
+    .result = {"time_us", UNIT_US, "for the whole grid"},
+    .details =
+        {
+            {"blocks", UNIT_COUNT, "blocks in the grid"},
+            {"exact_waves", UNIT_COUNT, "the same in waves, extra blocks included"},
+            {"sms_used", UNIT_COUNT, "SMs that ran a block"},
+            {"most_blocks_on_sm", UNIT_COUNT, "blocks that the busiest SM ran"},
+            {"utilisation_pct", UNIT_PERCENT, "share of the SMs' time for which they had a block"},
+        },
+    .counters = {&counter_sm_active_pct},
+    .constants =
+        {
+            {"tail_step_slowdown", UNIT_RATIO, BETTER_LOWER, KIND_COST,
+             "Slowdown from one issue-bound block more than there are SMs",
+             "one block more than SMs"},
+            {"tail_latency_step_slowdown", UNIT_RATIO, BETTER_LOWER, KIND_COST,
+             "Slowdown from one latency-bound block more than the chip holds"},
+        },
+    .applies = applies,
+    .control = control,
+    .measure = measure,
+    .fit = fit,
+    .seconds = 0.3,
+};

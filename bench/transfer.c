@@ -1,0 +1,196 @@
+#include "kernels/transfer.h"
+#include "harness/experiment.h"
+
+enum { TO_DEVICE, TO_HOST, BOTH, ON_DEVICE, VARIANTS };
+enum { MEMORY, SIZE_BYTES };
+enum { PAGEABLE, PINNED, MAPPED, MEMORIES };
+
+struct transfer {
+    struct transfer_args legs[2];
+    unsigned leg_count;
+    /* Of the copying kernel; 0 where the copy engines do it. */
+    size_t blocks;
+};
+
+static double copied(size_t index, const void *seed)
+{
+    return pattern_word(*(const uint32_t *)seed, index);
+}
+
+static void copy_and_wait(struct trial *trial, const void *context)
+{
+    const struct transfer *transfer = context;
+    for (unsigned stream = 0; stream < transfer->leg_count; stream++) {
+        const struct transfer_args *leg = &transfer->legs[stream];
+        if (transfer->blocks > 0)
+            trial_launch(trial, &(struct launch){transfer_kernel(), leg, transfer->blocks,
+                                                 TRANSFER_THREADS, .stream = stream});
+        else
+            trial_copy(trial, leg->to, leg->from, leg->words * sizeof(uint32_t), stream);
+    }
+    for (unsigned stream = 0; stream < transfer->leg_count; stream++)
+        trial_wait(trial, stream);
+}
+
+static void *host_buffer(struct trial *trial, struct point point, size_t bytes)
+{
+    return point.keys[MEMORY] == PAGEABLE ? trial_pageable(trial, bytes)
+                                          : trial_pinned(trial, bytes);
+}
+
+/* One block an SM keeps the bus full, and leaves room for the other direction's kernel. */
+static size_t mapped_blocks(struct trial *trial, size_t bytes)
+{
+    const struct card *card = trial_card(trial);
+    if (!card->maps_host_memory)
+        trial_skip(trial, "this card cannot map host memory");
+    /* The slowest link in use, PCIe 2 x4, moves some 1500 bytes in a microsecond. */
+    if (card->watchdog)
+        trial_limit_launch(trial, (double)bytes / 1500);
+    const size_t needed = bytes / 16 / TRANSFER_THREADS + 1;
+    return needed < card->sm_count ? needed : card->sm_count;
+}
+
+static void measure(struct trial *trial, struct point point)
+{
+    const size_t words =
+        (size_t)point.keys[SIZE_BYTES] / sizeof(uint32_t) / (point.variant == BOTH ? 2 : 1);
+    const size_t bytes = words * sizeof(uint32_t);
+    struct transfer transfer = {.blocks =
+                                    point.keys[MEMORY] == MAPPED ? mapped_blocks(trial, bytes) : 0};
+    const struct input in = trial_input(trial, bytes, PATTERN_WORDS);
+    if (point.variant == TO_DEVICE || point.variant == BOTH) {
+        void *source = host_buffer(trial, point, bytes);
+        trial_copy(trial, source, in.data, bytes, 0);
+        trial_wait(trial, 0);
+        transfer.legs[transfer.leg_count++] =
+            (struct transfer_args){trial_buffer(trial, bytes), source, words};
+    }
+    if (point.variant != TO_DEVICE) {
+        void *target = point.variant == ON_DEVICE ? trial_buffer(trial, bytes)
+                                                  : host_buffer(trial, point, bytes);
+        transfer.legs[transfer.leg_count++] = (struct transfer_args){target, in.data, words};
+    }
+    trial_measure(trial,
+                  &(struct measurement){
+                      .timer = TIMER_HOST,
+                      .work = copy_and_wait,
+                      .context = &transfer,
+                      .amount = point.keys[SIZE_BYTES],
+                      .check = {transfer.legs[0].to, words, ELEMENT_U32, copied, &in.seed},
+                      .second_check = {transfer.legs[1].to, words, ELEMENT_U32, copied, &in.seed},
+                  });
+}
+
+static bool applies(struct point point)
+{
+    return point.variant != BOTH || fmod(point.keys[SIZE_BYTES], 8) == 0;
+}
+
+static struct point control(struct point point)
+{
+    point.keys[MEMORY] = PINNED;
+    return point;
+}
+
+/* time = latency + size / bandwidth */
+struct link {
+    struct estimate latency_us, gb_per_s;
+};
+
+/* Each end of the ladder decides its own term: least squares would see the largest size alone. */
+static struct link fit_link(struct findings *findings, unsigned variant, unsigned memory)
+{
+    const struct point like = {variant, {memory}};
+    const struct series small = findings_series(findings, like, SIZE_BYTES, 0, KIB);
+    for (size_t i = 0; i < small.count; i++)
+        small.y[i] = small.x[i] / small.y[i] / 1e3;
+    const struct estimate latency_us = median_of(small.y, small.count);
+    const struct series large = findings_series(findings, like, SIZE_BYTES, 64 * MIB, HUGE_VAL);
+    for (size_t i = 0; i < large.count; i++)
+        large.y[i] = large.x[i] / (large.x[i] / large.y[i] - latency_us.value * 1e3);
+    return (struct link){latency_us, median_of(large.y, large.count)};
+}
+
+static double model(const struct findings *findings, struct point point, const void *links)
+{
+    (void)findings;
+    const unsigned memory = point.variant == ON_DEVICE ? PINNED : (unsigned)point.keys[MEMORY];
+    const struct link link = ((const struct link *)links)[point.variant * MEMORIES + memory];
+    const double bytes = point.keys[SIZE_BYTES];
+    return bytes / (link.latency_us.value * 1e3 + bytes / link.gb_per_s.value);
+}
+
+static void fit(struct findings *findings)
+{
+    struct link links[VARIANTS * MEMORIES];
+    for (unsigned i = 0; i < COUNT_OF(links); i++)
+        links[i] = fit_link(findings, i / MEMORIES, i % MEMORIES);
+    const struct link *up = &links[(size_t)TO_DEVICE * MEMORIES],
+                      *down = &links[(size_t)TO_HOST * MEMORIES];
+    findings_constant(findings, "pinned_h2d_gb_per_s", up[PINNED].gb_per_s);
+    findings_constant(findings, "pinned_d2h_gb_per_s", down[PINNED].gb_per_s);
+    findings_constant(findings, "pinned_both_gb_per_s", links[BOTH * MEMORIES + PINNED].gb_per_s);
+    findings_constant(findings, "pageable_h2d_gb_per_s", up[PAGEABLE].gb_per_s);
+    findings_constant(findings, "pageable_d2h_gb_per_s", down[PAGEABLE].gb_per_s);
+    findings_constant(findings, "copy_latency_us", up[PINNED].latency_us);
+    findings_constant(
+        findings, "bus_slowdown",
+        estimate_ratio(links[ON_DEVICE * MEMORIES + PINNED].gb_per_s, up[PAGEABLE].gb_per_s));
+    findings_constant(findings, "pinned_speedup",
+                      estimate_ratio(up[PINNED].gb_per_s, up[PAGEABLE].gb_per_s));
+    findings_model(findings, model, links);
+}
+
+const struct experiment transfer_experiment = {
+    .name = "transfer",
+    .bottleneck = BOTTLENECK_TRANSFERS,
+    .question = "What does it cost to move data to the card and back?",
+    .how_to_read =
+        "A copy takes a fixed latency plus its size over the link's bandwidth, so small "
+        "copies get a tiny part of it. Pageable memory goes through a staging buffer at the "
+        "speed of one CPU core; pinned memory goes straight over the bus. Times are the "
+        "host's, from the call until the data has arrived.",
+    .variants =
+        {
+            {"h2d", "host to device"},
+            {"d2h", "device to host"},
+            {"both", "half of the size each way, at once"},
+            {"d2d", "within the device; each byte counts once", ONLY(MEMORY)},
+        },
+    .axes =
+        {
+            {"memory", UNIT_TEXT, "the host's buffer; mapped is pinned, and copied by a kernel",
+             .choices = {"pageable", "pinned", "mapped"}},
+            {"size_bytes", UNIT_BYTES, "bytes copied", 4, GIB, 4},
+        },
+    .full = {{ALL_VARIANTS, {"pageable,pinned,mapped", "4:1GiB:x4,8KiB:32MiB:x4"}}},
+    .quick = {{ALL_VARIANTS, {"pageable,pinned,mapped", "4:64MiB:x16"}}},
+    .result = {"gb_per_s", UNIT_GB_PER_S, "bytes copied a second"},
+    .constants =
+        {
+            {"pinned_h2d_gb_per_s", UNIT_GB_PER_S, BETTER_HIGHER, KIND_CEILING,
+             "Large copies to the device from pinned memory", "pinned copy to the device",
+             SIDE_HOST},
+            {"pinned_d2h_gb_per_s", UNIT_GB_PER_S, BETTER_HIGHER, KIND_CEILING,
+             "Large copies to pinned host memory", "pinned copy to the host", SIDE_HOST},
+            {"pinned_both_gb_per_s", UNIT_GB_PER_S, BETTER_HIGHER, KIND_CEILING,
+             "Large pinned copies both ways at once, summed", .side = SIDE_HOST},
+            {"pageable_h2d_gb_per_s", UNIT_GB_PER_S, BETTER_HIGHER, KIND_COST,
+             "Large copies to the device from pageable memory", .side = SIDE_HOST},
+            {"pageable_d2h_gb_per_s", UNIT_GB_PER_S, BETTER_HIGHER, KIND_COST,
+             "Large copies to pageable host memory", .side = SIDE_HOST},
+            {"copy_latency_us", UNIT_US, BETTER_LOWER, KIND_COST,
+             "The smallest pinned copy to the device, and the wait for it", .side = SIDE_HOST},
+            {"bus_slowdown", UNIT_RATIO, BETTER_NEITHER, KIND_COST,
+             "A pageable upload against a copy within the card",
+             "uploading, against a copy on the card", SIDE_HOST},
+            {"pinned_speedup", UNIT_RATIO, BETTER_NEITHER, KIND_CURE,
+             "Gain in large uploads from pinning the host's buffer", "pinned memory", SIDE_HOST},
+        },
+    .applies = applies,
+    .control = control,
+    .measure = measure,
+    .fit = fit,
+    .seconds = 8,
+};

@@ -1,0 +1,1 @@
+add_library(analysis STATIC harness/cli/without_libcsv.c)

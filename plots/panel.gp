@@ -1,0 +1,68 @@
+# call 'panel.gp'
+# Draws the curves added since the last panel: points with their intervals, and the model as a
+# solid line. With one run, colour tells the curves apart; with several, colour is the card.
+
+elements = extra
+keys = ""
+drawn = 0
+do for [curve = 1:curve_count] {
+    present = 0
+    do for [run = 1:run_count] {
+        if (value(sprintf("rows_%d_%d", curve, run)) > 0) {
+            present = 1
+            data = sprintf("$curve_%d_%d", curve, run)
+            pen = sprintf('notitle linecolor rgb "%s"', colour(run_count > 1 ? run : curve))
+            if (look eq "lines") {
+                elements = elements . sprintf("%s using 1:2 with lines %s dashtype %d, ", data, pen, curve)
+            } else {
+                if (value(sprintf("models_%d_%d", curve, run)) > 0) {
+                    elements = elements . sprintf("%s using 1:5 with %s %s linewidth 0.9, ", data, \
+                        look eq "steps" ? "fsteps" : "lines", pen)
+                } else {
+                    elements = elements . sprintf("%s using 1:2 with lines %s linewidth 0.7 dashtype (2, 3), ", data, pen)
+                }
+                elements = elements . sprintf("%s using 1:2:3:4 with yerrorbars %s pointtype %d pointsize %g, ", \
+                    data, pen, marker(curve, run), marker_size)
+            }
+        }
+    }
+    if (present) {
+        drawn = drawn + 1
+        keys = keys . sprintf('keyentry with %s linecolor rgb "%s" title title_%d, ', \
+            look eq "lines" ? sprintf("lines dashtype %d", curve) \
+                : sprintf("points pointtype %d pointsize %g", marker(curve, 1), marker_size), \
+            run_count > 1 ? ink : colour(curve), curve)
+    }
+}
+
+panel = panel + 1
+set origin 0, (panel_count - panel) * panel_height_in / height_in
+set size 1, panel_height_in / height_in
+set lmargin 9
+set rmargin 3
+set key outside top center horizontal Left reverse samplen 1 width 0 maxrows auto
+if (drawn) {
+    if (bytes_x) {
+        log_x = 2
+        set format x "%.0b %BB"
+        set xtics 2 ** ceil(log(x_most * 2.0 / x_least) / log(2) / 5.5)
+    }
+    if (log_x) {
+        set logscale x log_x
+        set autoscale xfix
+        unset mxtics
+    }
+    if (log_y) { set logscale y log_y }
+    if (modelled && look ne "lines") { keys = keys . 'keyentry with lines linecolor rgb ink title "model"' }
+    eval "plot " . elements . keys
+} else {
+    set label "not measured" at graph 0.5, 0.5 center textcolor rgb ink
+    set format ""
+    plot [0:1] [0:1] -1 notitle
+}
+eval new_panel
+y = result
+if (panel == panel_count) {
+    unset multiplot
+    unset output
+}

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# lint.sh BUILD     checks all code, tests too
+# lint.sh --format  rewrites it in the project's format
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+mapfile -t sources < <(find bench harness kernels tests -type f -regextype posix-extended \
+    -regex '.*\.(c|h|cpp|cu|cuh)' | sort)
+if [[ $1 == --format ]]; then
+    clang-format -i "${sources[@]}"
+    exit
+fi
+
+clang-format --dry-run --Werror "${sources[@]}"
+find .ci scripts tests -type f \( -name '*.sh' -o -name '*.sbatch' -o -name '*.bash' -o -name run \) \
+    -exec shellcheck {} +
+
+# Includes point one way: each folder may use only those named after it.
+check_includes() {
+    local folder=$1 allowed=$2
+    if grep -rnE '^#include "' "$folder" | grep -vE "#include \"($allowed)"; then
+        echo "$folder may include only $allowed" >&2
+        exit 1
+    fi
+}
+check_includes harness/base 'harness/base/'
+check_includes harness/model 'harness/(base|model)/'
+check_includes harness/gpu 'harness/(base|model|gpu)/'
+check_includes harness/store 'harness/(base|model|store)/'
+check_includes harness/measure 'harness/(base|model|gpu|store|measure)/'
+check_includes harness/analysis 'harness/(base|model|store|analysis)/'
+check_includes kernels 'kernels/|harness/gpu/pattern.h'
+check_includes bench 'bench/|kernels/|harness/(experiment.h|model/|cli/command.h|measure/descriptor.h)'
+
+# Kernels are left to nvcc's warnings: clang-tidy cannot parse a toolkit newer than itself.
+sed -nE "s|^ *\"file\": \"$PWD/((bench\|harness\|tests)/.*\.c(pp)?)\",?\$|\1|p" "$1/compile_commands.json" |
+    sort -u | xargs -P "$(nproc)" -n 4 clang-tidy --quiet -p "$1" 2> >(grep -v 'warnings\? generated' >&2)

@@ -1,0 +1,38 @@
+# `make test` builds the target `tests`, and CTest runs it.
+
+find_path(CRITERION_INCLUDE criterion/criterion.h)
+find_library(CRITERION criterion)
+add_custom_target(tests)
+if(NOT CRITERION_INCLUDE OR NOT CRITERION)
+    add_test(NAME criterion_is_installed COMMAND false)
+    return()
+endif()
+include_directories(SYSTEM ${CRITERION_INCLUDE})
+add_compile_definitions(SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+
+# Criterion hangs in some containers, so every suite has a timeout.
+function(add_suite name)
+    cmake_parse_arguments(PARSE_ARGV 1 SUITE "" "" "FILES;LIBRARIES;OPTIONS")
+    sources_in(files ${SUITE_FILES})
+    add_executable(${name}_tests ${files} support/scratch.c)
+    target_link_libraries(${name}_tests PRIVATE ${SUITE_LIBRARIES} core ${CRITERION})
+    add_dependencies(tests ${name}_tests)
+    add_test(NAME ${name} COMMAND ${name}_tests ${SUITE_OPTIONS})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+endfunction()
+
+if(CMAKE_CUDA_COMPILER_LOADED)
+    add_suite(gpu FILES gpu/*.c support/on_gpu.c LIBRARIES experiments measure gpu OPTIONS -j1 --verbose)
+    set_tests_properties(gpu PROPERTIES SKIP_REGULAR_EXPRESSION "needs a GPU" RUN_SERIAL ON)
+
+    set(foil_folder ${CMAKE_CURRENT_BINARY_DIR}/foil)
+    add_suite(sass FILES sass/*.c support/sass.c OPTIONS --verbose)
+    set_tests_properties(sass PROPERTIES SKIP_REGULAR_EXPRESSION "cuobjdump was not found")
+    target_compile_definitions(sass_tests PRIVATE SASS_FOLDER="${sass_folder}" FOIL_SASS_FOLDER="${foil_folder}")
+    if(WARPGAUGE_CUOBJDUMP)
+        add_library(foil STATIC sass/removed_branch.cu)
+        add_custom_command(TARGET foil POST_BUILD VERBATIM
+            COMMAND ${PROJECT_SOURCE_DIR}/scripts/write-sass.sh ${WARPGAUGE_CUOBJDUMP} $<TARGET_FILE:foil> ${foil_folder})
+        add_dependencies(sass_tests sass foil)
+    endif()
+endif()

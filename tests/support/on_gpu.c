@@ -1,0 +1,76 @@
+#include "tests/support/on_gpu.h"
+
+#include "bench/experiments.h"
+#include "harness/measure/runner.h"
+#include "tests/support/scratch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void expect_sound(const struct points *points)
+{
+    const struct table *table = &points->table;
+    for (size_t row = 0; row < table_rows(table); row++) {
+        const char *note = table_text(table, row, "note");
+        cr_expect(!text_equal(table_text(table, row, "status"), "failed") &&
+                      !strstr(note, MISMATCH_NOTE),
+                  "%s, row %zu: %s", points->experiment, row + 1, note);
+    }
+}
+
+const struct run *measured_on_gpu(const char *experiments)
+{
+    static struct run run;
+    struct error error;
+    unsigned count = 0;
+    if (!gpu_count(&count, &error) && error.kind == ERROR_NO_GPU)
+        cr_skip_test("needs a GPU: %s", error.message);
+
+    struct request request = {.quick = true};
+    for (char *rest = (char *)kept(text_copy(experiments)); rest;)
+        words_add(&request.experiments, strsep(&rest, " "));
+    struct plan plan;
+    cr_assert(plan_make(all_experiments(), &request, &plan, &error), "%s", error.message);
+    const struct run_options options = {.destination = {scratch_path("run")},
+                                        .sampling = {0.005, 7},
+                                        .label = "",
+                                        .choices = "",
+                                        .counters = true};
+    cr_assert(runner_run(&plan, &options, &run, &error), "%s", error.message);
+    for (size_t i = 0; i < run.points_count; i++)
+        expect_sound(&run.points[i]);
+    plan_free(&plan);
+    words_free(&request.experiments);
+    return &run;
+}
+
+double constant_of(const struct run *run, const char *name)
+{
+    struct constants constants = run_constants(run);
+    const double value = constants_value(&constants, name);
+    constants_free(&constants);
+    cr_assert(!isnan(value), "the run has no %s", name);
+    return value;
+}
+
+static bool has_keys(const struct table *table, size_t row, const char *keys)
+{
+    for (char *rest = (char *)kept(text_copy(keys)); rest;) {
+        char *value = strsep(&rest, " ");
+        const char *name = strsep(&value, "=");
+        if (!text_equal(table_text(table, row, name), value))
+            return false;
+    }
+    return true;
+}
+
+double cell_of(const struct run *run, const char *experiment, const char *keys, const char *column)
+{
+    const struct table *table = run_points(run, experiment);
+    double value = NO_VALUE;
+    for (size_t row = 0; table && row < table_rows(table) && isnan(value); row++)
+        if (has_keys(table, row, keys))
+            value = table_number(table, row, column);
+    cr_assert(!isnan(value), "%s has no %s at %s", experiment, column, keys);
+    return value;
+}

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "harness/store/run.h"
+
+#include <criterion/criterion.h>
+
+/* Runs the quick sweep of these experiments, separated by spaces, on the first GPU. Asserts that
+ * every kernel matched its reference and every counter its claim. Skips where there is no GPU. */
+const struct run *measured_on_gpu(const char *experiments);
+
+/* Both fail the test where the run has no such thing. `keys` is like "variant=load stride=2". */
+double constant_of(const struct run *run, const char *name);
+double cell_of(const struct run *run, const char *experiment, const char *keys, const char *column);
