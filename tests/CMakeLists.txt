@@ -36,3 +36,5 @@ if(CMAKE_CUDA_COMPILER_LOADED)
         add_dependencies(sass_tests sass foil)
     endif()
 endif()
+
+include(analysis.cmake)

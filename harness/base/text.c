@@ -54,6 +54,12 @@ char *text_trim(char *text)
     return text;
 }
 
+void text_lower(char *text)
+{
+    for (; *text; text++)
+        *text = (char)tolower((unsigned char)*text);
+}
+
 void text_flatten(char *text)
 {
     for (unsigned char *at = (unsigned char *)text; *at; at++) {

@@ -15,9 +15,10 @@ PRINTF_LIKE(3) void text_append(char **text, const char *separator, const char *
 
 bool text_equal(const char *a, const char *b);
 
-/* Both work in place. Flattening turns line breaks and terminal controls into spaces. */
+/* These work in place. Flattening turns line breaks and terminal controls into spaces. */
 char *text_trim(char *text);
 void text_flatten(char *text);
+void text_lower(char *text);
 
 /* How many of the first bytes are whole UTF-8. */
 size_t text_utf8_length(const char *bytes, size_t size);

@@ -2,14 +2,13 @@
 
 #include "harness/cli/command.h"
 #include "harness/store/run_read.h"
-
-struct runs {
-    struct run *items;
-    size_t count;
-};
+#include "harness/store/runs.h"
 
 /* Reads the runs that the command's operands name, gives them distinct names, and warns of any
  * that is not whole and full. */
 bool runs_read(const struct arguments *arguments, enum run_depth depth, struct runs *runs,
                struct error *error);
-void runs_free(struct runs *runs);
+
+/* For a fleet, where one broken run must not hide a thousand: it tells of each and reads on. */
+bool runs_read_all_that_open(const struct arguments *arguments, struct runs *runs,
+                             struct error *error);

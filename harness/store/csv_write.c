@@ -44,7 +44,7 @@ void csv_print(const struct table *table, FILE *stream)
     }
 }
 
-bool csv_write(const struct table *table, const char *path, struct error *error)
+bool csv_save(const struct table *table, const char *path, struct error *error)
 {
     struct replacement file;
     if (!replacement_open(&file, path, error))

@@ -37,7 +37,7 @@ static bool is_skipped(const struct table *table, size_t row)
 
 static bool is_mismatch(const struct table *table, size_t row)
 {
-    return strstr(table_text(table, row, "note"), MISMATCH_NOTE) != NULL;
+    return strcasestr(table_text(table, row, "note"), MISMATCH_NOTE) != NULL;
 }
 
 static bool is_throttled(const struct table *table, size_t row)

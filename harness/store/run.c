@@ -4,6 +4,7 @@
 #include "harness/base/units.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct run run_empty(void)
 {
@@ -26,6 +27,7 @@ void run_free(struct run *run)
     free(run->points);
     free(run->folder);
     free(run->name);
+    free(run->only);
     *run = (struct run){0};
 }
 
@@ -57,6 +59,11 @@ void run_set_fact(struct run *run, const char *key, const char *value)
 void run_set_number(struct run *run, const char *key, double value)
 {
     run_set_fact(run, key, as_cell(value).text);
+}
+
+bool run_covers(const struct run *run, const char *experiment)
+{
+    return !run->only || text_equal(run->only, experiment);
 }
 
 static struct points *find_points(const struct run *run, const char *experiment)
@@ -98,7 +105,7 @@ void run_add_constant(struct run *run, const struct constant *constant)
               as_cell(estimate.low).text, as_cell(estimate.high).text, constant->unit,
               better_names[constant->better], kind_names[constant->kind],
               side_names[constant->side], constant->description,
-              as_cell(constant->pct_of_peak).text, constant->headline);
+              as_cell(constant->pct_of_peak).text, constant->headline, constant->bottleneck);
 }
 
 unsigned term_index(const char *const *names, unsigned count, const char *word)
@@ -115,6 +122,21 @@ static unsigned term_or(const char *const *names, unsigned count, const char *wo
 {
     const unsigned index = term_index(names, count, word);
     return index < count ? index : otherwise;
+}
+
+int bottleneck_compare(const char *a, const char *b)
+{
+    const int order = (int)term_index(bottleneck_names, BOTTLENECK_COUNT, a) -
+                      (int)term_index(bottleneck_names, BOTTLENECK_COUNT, b);
+    return order ? order : strcmp(a, b);
+}
+
+int constant_compare(const void *left, const void *right)
+{
+    const struct constant *a = left, *b = right;
+    int order = bottleneck_compare(a->bottleneck, b->bottleneck);
+    order = order ? order : strcmp(a->experiment, b->experiment);
+    return order ? order : strcmp(a->name, b->name);
 }
 
 struct constants run_constants(const struct run *run)
@@ -138,8 +160,10 @@ struct constants run_constants(const struct run *run)
             .kind = term_or(kind_names, KIND_COUNT, table_text(table, row, "kind"), KIND_FIT),
             .side = term_or(side_names, SIDE_COUNT, table_text(table, row, "timer"), SIDE_HOST),
         };
-        if (!isnan(constant.estimate.value))
+        if (!isnan(constant.estimate.value) && run_covers(run, experiment))
             constants_add(&constants, constant);
     }
+    if (constants.count > 1)
+        qsort(constants.items, constants.count, sizeof *constants.items, constant_compare);
     return constants;
 }

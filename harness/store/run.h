@@ -12,7 +12,7 @@ enum { FORMAT_VERSION = 1 };
 #define EXPERIMENTS_HEADER "experiment,bottleneck,question,how_to_read"
 #define SUMMARY_HEADER "experiment,name,value,low,high,unit,better,kind,timer,description"
 /* Readers do without these. */
-#define SUMMARY_EXTRAS "pct_of_peak,headline"
+#define SUMMARY_EXTRAS "pct_of_peak,headline,bottleneck"
 
 /* One <experiment>.csv. */
 struct points {
@@ -24,6 +24,8 @@ struct run {
     char *folder;
     /* For legends and headings: distinct among the runs of one command. */
     char *name;
+    /* The one experiment that was asked for, by naming its file; else NULL. */
+    char *only;
     struct table facts, columns, experiments, summary;
     struct points *points;
     size_t points_count;
@@ -38,6 +40,7 @@ const char *run_fact(const struct run *run, const char *key);
 void run_set_fact(struct run *run, const char *key, const char *value);
 void run_set_number(struct run *run, const char *key, double value);
 
+bool run_covers(const struct run *run, const char *experiment);
 /* NULL where the run has no points of that experiment. */
 const struct table *run_points(const struct run *run, const char *experiment);
 /* Takes over the table, in place of any earlier one. */
@@ -47,8 +50,12 @@ void run_set_points(struct run *run, const char *experiment, struct table table)
 const char *run_about(const struct run *run, const char *experiment, const char *column);
 
 void run_add_constant(struct run *run, const struct constant *constant);
-/* They borrow the run's texts. */
+/* They borrow the run's texts, and are in the order of constant_compare. */
 struct constants run_constants(const struct run *run);
 
 /* The index of a word among a term's names, or `count`. */
 unsigned term_index(const char *const *names, unsigned count, const char *word);
+
+/* The order of summaries: the known bottlenecks, then any others; by experiment and name within. */
+int bottleneck_compare(const char *a, const char *b);
+int constant_compare(const void *left, const void *right);

@@ -118,7 +118,7 @@ bool run_write_table(const struct run *run, const char *name, const struct table
                      struct error *error)
 {
     char *path = text_format("%s/%s.csv", run->folder, name);
-    const bool ok = csv_write(table, path, error);
+    const bool ok = csv_save(table, path, error);
     free(path);
     return ok;
 }

@@ -3,6 +3,7 @@
 #include "harness/base/memory.h"
 #include "harness/base/units.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -80,6 +81,17 @@ void table_replace(struct table *table, size_t row, size_t column, const char *t
     char *before = *cell;
     *cell = *text ? text_copy(text) : NULL;
     free(before);
+}
+
+int cell_compare(const char *a, const char *b)
+{
+    const int as_texts = strcmp(a, b);
+    if (as_texts == 0 || !*a || !*b)
+        return as_texts;
+    const double x = parse_number(a), y = parse_number(b);
+    if (isnan(x) || isnan(y))
+        return isnan(x) && isnan(y) ? as_texts : isnan(x) ? 1 : -1;
+    return x == y ? as_texts : x < y ? -1 : 1;
 }
 
 void table_free(struct table *table)

@@ -33,4 +33,7 @@ const char *table_text(const struct table *table, size_t row, const char *name);
 double table_number(const struct table *table, size_t row, const char *name);
 void table_replace(struct table *table, size_t row, size_t column, const char *text);
 
+/* The order of keys: empty first, then numbers by value, then texts. */
+int cell_compare(const char *a, const char *b);
+
 void table_free(struct table *table);

@@ -1,0 +1,148 @@
+#include "harness/store/index_read.h"
+
+#include "harness/base/memory.h"
+#include "harness/store/cells_read.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define WORDS(...)                                                                                 \
+    ((struct words){(const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__}))})
+
+static bool keep(bool ok, struct csv *csv, struct table *table)
+{
+    if (ok) {
+        table_free(table);
+        *table = csv->table;
+        csv->table = (struct table){0};
+    }
+    csv_release(csv);
+    return ok;
+}
+
+/* run.csv holds numbers and texts in one column, so each goes by its key. */
+static void restore_fact(struct table *facts, size_t row)
+{
+    const char *key = table_text(facts, row, "key");
+    if (words_have(
+            WORDS("label", "gpu_name", "cpu_name", "host", "uuid", "commit", "version", "options"),
+            key))
+        return;
+    char *value = text_copy(table_text(facts, row, "value"));
+    char *plain = text_copy(value), *comma = strchr(plain, ',');
+    text_lower(plain);
+    if (comma)
+        *comma = '.';
+    const double number = parse_number(plain);
+    const char *restored = value;
+    const struct short_text number_text = as_key(number);
+    char version[40];
+    snprintf(version, sizeof version, "%.1f", fmin(fabs(number), 1e9));
+    if (text_equal(key, "mode") || words_have(WORDS("true", "false", "on"), plain))
+        restored = plain;
+    else if (!isnan(number) &&
+             words_have(WORDS("compute_capability", "toolkit_version", "driver_cuda_version"), key))
+        restored = version;
+    else if (!isnan(number))
+        restored = text_equal(key, "driver_version") ? plain : number_text.text;
+    table_replace(facts, row, table_column(facts, "value"), restored);
+    free(plain);
+    free(value);
+}
+
+static bool check_version(const struct csv *csv, struct error *error)
+{
+    for (size_t row = 0; row < table_rows(&csv->table); row++) {
+        if (!text_equal(table_text(&csv->table, row, "key"), "format_version"))
+            continue;
+        const double version = table_number(&csv->table, row, "value");
+        if (version > FORMAT_VERSION)
+            return csv_fail(csv, row, error,
+                            "format_version %s is newer than the %d that this warpgauge reads; "
+                            "update warpgauge",
+                            as_key(version).text, FORMAT_VERSION);
+        return version == FORMAT_VERSION ||
+               csv_fail(csv, row, error, "format_version '%.60s' is no version of this format",
+                        table_text(&csv->table, row, "value"));
+    }
+    return fail(error, "%s has no format_version, so it is cut off or is not a run's", csv->path);
+}
+
+bool read_facts(const char *path, struct run *run, struct error *error)
+{
+    struct csv csv;
+    bool ok = csv_read(path, WORDS("key", "value"), FACT_LIMIT, &csv, error);
+    if (ok)
+        cells_as_words(&csv, "key");
+    for (size_t row = 0; ok && row < table_rows(&csv.table); row++)
+        restore_fact(&csv.table, row);
+    ok = ok && rows_sort(&csv, WORDS("key"), "key", error) && check_version(&csv, error);
+    return keep(ok, &csv, &run->facts) &&
+           (*run_fact(run, "gpu_name") ||
+            fail(error, "%s has no gpu_name, so it may be cut off", path));
+}
+
+bool read_experiments(const char *path, struct run *run, struct error *error)
+{
+    struct csv csv;
+    const bool ok =
+        csv_read(path, WORDS("experiment", "bottleneck"), EXPERIMENT_LIMIT, &csv, error) &&
+        cells_as_names(&csv, "experiment", error) &&
+        rows_sort(&csv, WORDS("experiment"), "experiment", error);
+    if (ok)
+        cells_as_words(&csv, "bottleneck");
+    return keep(ok, &csv, &run->experiments);
+}
+
+static void restore_terms(struct csv *csv)
+{
+    const struct words terms = WORDS("better", "kind", "timer", "role");
+    for (size_t i = 0; i < terms.count; i++)
+        cells_as_words(csv, terms.items[i]);
+    const size_t column = table_column(&csv->table, "unit");
+    for (size_t row = 0; row < table_rows(&csv->table); row++)
+        for (enum unit unit = UNIT_COUNT; unit <= UNIT_PERCENT; unit++)
+            if (strcasecmp(table_cell(&csv->table, row, column), unit_name(unit)) == 0)
+                table_replace(&csv->table, row, column, unit_name(unit));
+}
+
+/* A word that is not known here would turn a loss into a gain, or into nothing. */
+static bool check_better(const struct csv *csv, struct error *error)
+{
+    for (size_t row = 0; row < table_rows(&csv->table); row++) {
+        const char *better = table_text(&csv->table, row, "better");
+        if (term_index(better_names, BETTER_COUNT, better) == BETTER_COUNT)
+            return csv_fail(csv, row, error, "better must be higher, lower or empty, not '%.60s'",
+                            better);
+    }
+    return true;
+}
+
+bool read_summary(const char *path, struct run *run, struct error *error)
+{
+    struct csv csv;
+    const struct words required =
+        WORDS("experiment", "name", "value", "low", "high", "unit", "better", "kind", "timer");
+    bool ok = csv_read(path, required, CONSTANT_LIMIT, &csv, error) &&
+              cells_as_names(&csv, "experiment", error) && cells_as_names(&csv, "name", error) &&
+              cells_as_numbers(&csv, WORDS("value", "low", "high", "pct_of_peak"), error);
+    if (ok)
+        restore_terms(&csv);
+    ok = ok && check_better(&csv, error) && rows_sort(&csv, WORDS("name"), "constant", error);
+    return keep(ok, &csv, &run->summary);
+}
+
+bool read_columns(const char *path, struct run *run, struct error *error)
+{
+    struct csv csv;
+    bool ok = csv_read(path, WORDS("experiment", "column", "role", "unit", "better"),
+                       DICTIONARY_LIMIT, &csv, error) &&
+              cells_as_names(&csv, "experiment", error) && cells_as_names(&csv, "column", error);
+    if (ok)
+        restore_terms(&csv);
+    ok = ok && check_better(&csv, error) &&
+         rows_sort(&csv, WORDS("experiment", "column"), "column", error);
+    return keep(ok, &csv, &run->columns);
+}

@@ -1,0 +1,12 @@
+#pragma once
+
+/* The four files that describe a run. Each function fills its table of the run from `path`. */
+
+#include "harness/store/run.h"
+
+enum { FACT_LIMIT = 2000, EXPERIMENT_LIMIT = 500, CONSTANT_LIMIT = 5000, DICTIONARY_LIMIT = 20000 };
+
+bool read_facts(const char *path, struct run *run, struct error *error);
+bool read_experiments(const char *path, struct run *run, struct error *error);
+bool read_summary(const char *path, struct run *run, struct error *error);
+bool read_columns(const char *path, struct run *run, struct error *error);
