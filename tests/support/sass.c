@@ -33,6 +33,21 @@ static struct instruction parse_instruction(char *line)
     return instruction;
 }
 
+/* Pascal reads the 64-bit clock in halves, and again if the high half changed meanwhile. The two
+ * branches of that retry are no part of an experiment, so they are not shown to the checks. */
+static void hide_clock_retries(struct instruction *instructions, size_t count)
+{
+    unsigned branches_to_hide = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (strstr(instructions[i].text, "SR_CLOCKHI")) {
+            branches_to_hide = 2;
+        } else if (branches_to_hide > 0 && strncmp(instructions[i].text, "BRA", 3) == 0) {
+            instructions[i] = (struct instruction){instructions[i].address, false, "NOP"};
+            branches_to_hide--;
+        }
+    }
+}
+
 static void read_listing(const char *path, struct code *kernel)
 {
     FILE *stream = fopen(path, "re");
@@ -46,6 +61,8 @@ static void read_listing(const char *path, struct code *kernel)
         instructions = grow(instructions, kernel->count, sizeof *instructions);
         instructions[kernel->count] = parse_instruction(line);
     }
+    if (kernel->architecture / 10 == 6)
+        hide_clock_retries(instructions, kernel->count);
     kernel->instructions = pool_adopt(&listings, instructions);
     fclose(stream);
 }
