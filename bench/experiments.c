@@ -8,10 +8,16 @@
     X(divergence_loop) \
     /* end of divergence */ \
     X(stride) \
+    X(layout) \
+    X(banks) \
     /* end of coalescing */ \
     /* end of ceilings */ \
+    X(reuse) \
     X(registers) \
+    X(occupancy) \
     X(barrier) \
+    X(straggler) \
+    X(reduction) \
     /* end of barriers */ \
     X(tail) \
     /* end of waves */ \
