@@ -14,7 +14,6 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-include(GNUInstallDirs)
 include(cmake/Flags.cmake)
 include(cmake/Generated.cmake)
 include(cmake/FindToolkit.cmake)
@@ -52,5 +51,8 @@ endif()
 include(cmake/Analysis.cmake)
 target_link_libraries(warpgauge PRIVATE analysis)
 
+include(cmake/Install.cmake)
+
 enable_testing()
 add_subdirectory(tests EXCLUDE_FROM_ALL)
+add_subdirectory(tests/scripts)

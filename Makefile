@@ -1,42 +1,52 @@
-# A thin front to CMake.
+# A thin front to CMake. docs/install.md explains the goals and these variables.
 #   ARGS=...      options for `warpgauge run`
 #   ARCHS="80 90" architectures to build for, or all; by default this machine's GPUs
 #   INSTALL=no    never install packages
 #   BUILD=dir     the build folder
+#   JOBS=n        how many compilers or tests run at once
+#   VERBOSE=1     show every command of the build
 #   CMAKE_ARGS=   further options for CMake
 
-BUILD ?= build
+# Not from the environment, where conda's compilers put a BUILD of their own.
+BUILD = build
 JOBS ?= $(shell nproc)
 export INSTALL
 MAKEFLAGS += --no-print-directory
-BUILD_TARGET = cmake --build $(BUILD) --parallel $(JOBS) --target
+CONFIGURE = scripts/configure.sh "$(BUILD)" "-DWARPGAUGE_ARCHS=$(ARCHS)" $(CMAKE_ARGS)
+BUILD_TARGET = scripts/build.sh "$(BUILD)" $(JOBS)
 
-.PHONY: all bench test test-slurm plots sass lint format package clean
+.PHONY: all bench test test-clone test-slurm plots sass lint format package clean
 .NOTPARALLEL:
 
 all:
 	@scripts/packages.sh build
-	@scripts/configure.sh $(BUILD) "-DWARPGAUGE_ARCHS=$(ARCHS)" $(CMAKE_ARGS)
+	@$(CONFIGURE)
 	@$(BUILD_TARGET) warpgauge
 
 bench:
 	@scripts/packages.sh bench
 	@$(MAKE) all
-	@scripts/bench.sh $(BUILD) $(ARGS)
+	@scripts/bench.sh "$(BUILD)" $(ARGS)
 
 plots:
 	@scripts/packages.sh plots
 	@$(MAKE) all
-	@scripts/draw.sh $(BUILD)
+	@scripts/draw.sh "$(BUILD)"
 
 test:
 	@scripts/packages.sh test
 	@$(MAKE) all
 	@$(BUILD_TARGET) tests
-	@cd $(BUILD) && ctest --output-on-failure --parallel $(JOBS)
+	@cd "$(BUILD)" && ctest --output-on-failure --parallel $(JOBS)
 
-test-slurm: all
-	@tests/scripts/slurm.sh $(BUILD)
+test-clone:
+	@scripts/packages.sh package
+	@tests/scripts/clone.sh $(JOBS)
+
+test-slurm:
+	@scripts/packages.sh slurm
+	@$(MAKE) all
+	@tests/scripts/slurm.sh "$(BUILD)/warpgauge"
 
 sass: all
 	@$(BUILD_TARGET) sass
@@ -44,14 +54,19 @@ sass: all
 
 lint:
 	@scripts/packages.sh lint
-	@scripts/configure.sh $(BUILD) "-DWARPGAUGE_ARCHS=$(ARCHS)" $(CMAKE_ARGS)
-	@scripts/lint.sh $(BUILD)
+	@$(CONFIGURE)
+	@scripts/lint.sh "$(BUILD)"
 
 format:
 	@scripts/lint.sh --format
 
-package: all
-	@cd $(BUILD) && cpack
+# A package is for other machines, so this one's GPUs do not choose its architectures.
+package:
+	@scripts/packages.sh package
+	@$(MAKE) all "ARCHS=$(or $(ARCHS),all)"
+	@cd "$(BUILD)" && cpack >package.log || { cat package.log; exit 1; }
+	@sed -n 's/^CPack: - package: \(.*\) generated\.$$/\1/p' "$(BUILD)/package.log"
 
+# BUILD may be mistyped, so only a folder that CMake was run in is removed.
 clean:
-	cmake -E rm -rf $(BUILD)
+	@if [ -e "$(BUILD)/configure.log" ] || [ -e "$(BUILD)/CMakeCache.txt" ]; then rm -rf "$(BUILD)"; fi

@@ -47,8 +47,7 @@ if(WARPGAUGE_CUPTI_INCLUDE)
     target_include_directories(gpu SYSTEM PUBLIC ${WARPGAUGE_CUPTI_INCLUDE})
 endif()
 get_filename_component(cupti_folder ${WARPGAUGE_CUPTI} DIRECTORY)
-list(JOIN architectures " sm_" built)
-set_property(SOURCE harness/gpu/faults.c PROPERTY COMPILE_DEFINITIONS BUILT_ARCHITECTURES="sm_${built}")
+set_property(SOURCE harness/gpu/faults.c PROPERTY COMPILE_DEFINITIONS BUILT_ARCHITECTURES="${architecture_names}")
 set_property(SOURCE harness/gpu/cupti_library.c PROPERTY COMPILE_DEFINITIONS
              TOOLKIT_CUPTI_FOLDER="${cupti_folder}")
 

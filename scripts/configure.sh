@@ -1,15 +1,20 @@
 #!/usr/bin/env bash
 # configure.sh BUILD [CMAKE_OPTION]...
-# Configures every time, so that a new GPU, toolkit or package is noticed, and shows only what
-# needs reading.
+# Configures every time, so that a new GPU or package is noticed, and shows only what needs reading.
 set -euo pipefail
 
 build=$1
 shift
 mkdir -p "$build"
 log=$build/configure.log
-if ! cmake -S "$(dirname "$0")/.." -B "$build" -DCMAKE_TARGET_MESSAGES=OFF --no-warn-unused-cli "$@" >"$log"; then
-    cat "$log" >&2
-    exit 1
+if cmake -S "$(dirname "$0")/.." -B "$build" -DCMAKE_TARGET_MESSAGES=OFF --no-warn-unused-cli "$@" >"$log"; then
+    sed -n 's/^-- warpgauge: //p' "$log" >&2
+    exit 0
 fi
-sed -n 's/^-- warpgauge: //p' "$log" >&2
+
+echo "Configuring failed; its steps are in $log" >&2
+# CMake remembers a compiler that did not work, even after it has been mended.
+if [[ ! -e $build/cmake_install.cmake ]]; then
+    rm -rf "$build/CMakeCache.txt" "$build"/CMakeFiles/[0-9]*
+fi
+exit 1

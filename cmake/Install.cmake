@@ -1,0 +1,30 @@
+# The layout is fixed, since the program finds the recorded runs at ../share/warpgauge/results.
+
+set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+install(TARGETS warpgauge DESTINATION bin)
+install(DIRECTORY results/h100 results/h200 DESTINATION share/warpgauge/results OPTIONAL)
+install(FILES scripts/warpgauge.sbatch DESTINATION share/warpgauge)
+install(FILES scripts/completion.bash DESTINATION share/bash-completion/completions RENAME warpgauge)
+install(FILES docs/warpgauge.1 DESTINATION share/man/man1)
+install(FILES LICENSE DESTINATION share/doc/warpgauge RENAME copyright)
+install(FILES README.md CONTRIBUTING.md DESTINATION share/doc/warpgauge OPTIONAL)
+install(DIRECTORY docs DESTINATION share/doc/warpgauge PATTERN warpgauge.1 EXCLUDE)
+
+set(CPACK_GENERATOR TGZ)
+find_program(WARPGAUGE_DPKG dpkg)
+if(WARPGAUGE_DPKG)
+    list(APPEND CPACK_GENERATOR DEB)
+endif()
+set(CPACK_PACKAGE_FILE_NAME warpgauge-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_CONTACT "The warpgauge authors")
+set(CPACK_PACKAGE_DESCRIPTION "A suite of CUDA microbenchmarks that writes CSV files, compares cards,
+draws figures, and says whether a workload is worth moving to a card.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# The CUDA runtime is linked in, and the driver, NVML and CUPTI are opened if they are there.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot")
+include(CPack)

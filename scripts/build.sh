@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# build.sh BUILD JOBS TARGET
+# Builds a target. In place of a line for every file it shows one, with the progress at a terminal.
+# What a compiler has to say gets through.
+set -euo pipefail
+
+build=$1 jobs=$2 target=$3
+# CMake's make is not a part of the make that called this, and must not inherit its options.
+unset MAKEFLAGS MAKELEVEL MFLAGS
+command=(cmake --build "$build" --parallel "$jobs" --target "$target")
+[[ -z ${VERBOSE:-} ]] || exec "${command[@]}"
+
+condense() {
+    local step='^\[ *([0-9]+(%|/[0-9]+))\] (Building|Linking)?' line erase='' began=''
+    while IFS= read -r line; do
+        if [[ $line =~ $step ]]; then
+            [[ ${BASH_REMATCH[3]} ]] || continue
+            if [[ -t 1 ]]; then
+                erase=$'\r\e[K'
+                printf '%sBuilding %s: %s ' "$erase" "$target" "${BASH_REMATCH[1]}"
+            elif [[ ! $began ]]; then
+                echo "Building $target"
+            fi
+            began=yes
+        elif [[ $line != 'ninja: no work to do.' && $line != 'Consolidate compiler generated'* ]]; then
+            printf '%s%s\n' "$erase" "$line"
+        fi
+    done
+    printf '%s' "$erase"
+    [[ ! $began ]] || echo "Building $target took $SECONDS s"
+}
+
+"${command[@]}" 2>&1 | condense >&2

@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# Measures every GPU of the job's nodes into one shared folder:
+#
+#   sbatch --nodes=16 warpgauge.sbatch FOLDER [EXPERIMENT or option of `warpgauge run`]...
+#   warpgauge compare --fleet FOLDER/*
+#
+# The program is $WARPGAUGE, or else warpgauge on the PATH, or else build/warpgauge.
+# Whole nodes, because a neighbour's job would show in the transfers and the CPU's figures.
+#SBATCH --job-name=warpgauge
+#SBATCH --output=warpgauge-%j.out
+#SBATCH --exclusive
+#SBATCH --mem=0
+#SBATCH --ntasks-per-node=1
+#SBATCH --time=30
+set -euo pipefail
+
+refuse() {
+    echo "$1" >&2
+    exit 2
+}
+
+[[ ${SLURM_JOB_ID:-} && ${1:--} != -* ]] ||
+    refuse "usage: sbatch --nodes=N warpgauge.sbatch FOLDER [EXPERIMENT or option of run]..."
+program=$(command -v "${WARPGAUGE:-$(command -v warpgauge || echo build/warpgauge)}") ||
+    refuse "warpgauge was not found: set WARPGAUGE to its path, on a file system that all nodes see"
+program=$(realpath "$program")
+folder=$(realpath -m -- "$1")
+shift
+# A mistyped option is reported once, and not by every node.
+complaint=$("$program" run --device all --into "$folder" --dry-run "$@" 2>&1 >/dev/null) ||
+    refuse "$complaint"
+
+logs=$PWD/warpgauge-$SLURM_JOB_ID
+mark=$folder/.job-$SLURM_JOB_ID
+mkdir -p "$folder" "$logs"
+touch "$mark"
+trap 'rm -f "$mark"' EXIT
+
+# measure_node PROGRAM FOLDER MARK LOGS [OPTION]...
+# shellcheck disable=SC2317 # srun calls it.
+measure_node() {
+    local log=$4/$SLURMD_NODENAME.log status=0
+    if [[ ! -e $3 ]]; then
+        echo "$SLURMD_NODENAME: failed, as it does not share the folder $2"
+        return 1
+    fi
+    "$1" run --device all --into "$2" "${@:5}" >"$log" 2>&1 || status=$?
+    if [[ $status -eq 0 ]]; then
+        echo "$SLURMD_NODENAME: measured"
+    else
+        echo "$SLURMD_NODENAME: failed with status $status; see $log"
+    fi
+    return "$status"
+}
+
+# A node that fails or ends early must not end the others, and warpgauge does its own binding.
+status=0
+srun --ntasks="$SLURM_JOB_NUM_NODES" --kill-on-bad-exit=0 --wait=0 --cpu-bind=none \
+    bash -c "$(declare -f measure_node); measure_node \"\$@\"" bash \
+    "$program" "$folder" "$mark" "$logs" "$@" || status=$?
+printf 'To find the outliers: warpgauge compare --fleet %q/*\n' "$folder"
+exit "$status"

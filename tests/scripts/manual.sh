@@ -1,0 +1,81 @@
+#!/usr/bin/env bash
+# manual.sh PROGRAM
+# The man page and bash completion against the program's --help.
+set -euo pipefail
+# shellcheck source=tests/scripts/check.sh
+source "$(dirname "$0")/check.sh"
+
+program=$1
+page=$(sed 's/\\-/-/g' "$source_folder/docs/warpgauge.1")
+# shellcheck source=scripts/completion.bash
+source "$source_folder/scripts/completion.bash"
+
+mapfile -t commands < <("$program" --help | sed -nE 's/^  ([a-z]+) .*/\1/p')
+# Those of a half that this build lacks have no help.
+mapfile -t built < <(for command in "${commands[@]}"; do
+    ! "$program" "$command" --help >/dev/null 2>&1 || echo "$command"
+done)
+[[ ${#built[@]} -gt 0 ]] || fail "no command has help"
+
+options_of() {
+    "$program" "$1" --help | sed -nE 's/^  (--[a-z0-9-]+).*/\1/p' | sort
+}
+
+# What Tab offers for the last of these words.
+offered() {
+    COMP_WORDS=("$program" "$@")
+    COMP_CWORD=$#
+    _warpgauge "$program" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+    printf '%s\n' "${COMPREPLY[@]}" | sort
+}
+
+sorted() {
+    printf '%s\n' "$@" | sort
+}
+
+test_the_man_page_has_a_section_for_each_command_and_no_other() {
+    expect_equal "$(awk '$1 == ".SS" { print $2 }' <<<"$page" | sort)" "$(sorted "${commands[@]}")"
+}
+
+test_each_section_has_the_options_of_its_command_and_no_other() {
+    for command in "${built[@]}"; do
+        expect_equal "$(awk -v command="$command" 'BEGIN { print "--help" }
+            /^\.S[HS]/ { inside = $2 == command }
+            inside && tagged { print $2 }
+            { tagged = $1 == ".TP" }' <<<"$page" | sort)" "$(options_of "$command")"
+    done
+}
+
+test_completion_offers_every_command_and_option() {
+    expect_equal "$(offered '')" "$(sorted "${commands[@]}" --help --version)"
+    expect_equal "$(offered comp)" compare
+    for command in "${built[@]}"; do
+        expect_equal "$(offered "$command" --)" "$(options_of "$command")"
+    done
+}
+
+test_completion_offers_experiments_with_their_variants_and_axes() {
+    if [[ " ${built[*]} " != *' list '* ]]; then
+        expect_equal "$(offered run str)" ''
+        return
+    fi
+    expect_equal "$(offered run --quick '')" "$("$program" list | sed '1d; s/ .*//' | sort)"
+    expect_equal "$(offered list stri)" stride
+    expect_equal "$(offered run stride --variant g)" gather
+    expect_equal "$(offered run stride --set el)" element_bytes=
+    expect_equal "$(offered run --device '')" all
+    expect_equal "$(offered run --seed '')" ''
+}
+
+test_completion_offers_choices_and_paths() {
+    cd "$scratch"
+    mkdir 'my run'
+    touch my.html
+    expect_equal "$(offered compare --format '')" "$(sorted csv markdown table)"
+    expect_equal "$(offered plot --format = p)" "$(sorted pdf png)"
+    expect_equal "$(offered plot --out my)" 'my run'
+    expect_equal "$(offered report --out my.)" my.html
+    expect_equal "$(offered show 'my ')" 'my run'
+}
+
+run_tests
