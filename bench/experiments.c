@@ -6,6 +6,10 @@
 /* clang-format off */
 #define EXPERIMENTS(X) \
     X(divergence_loop) \
+    X(divergence_trace) \
+    X(divergence_branch) \
+    X(divergence_nest) \
+    X(divergence_imbalance) \
     /* end of divergence */ \
     X(stride) \
     X(layout) \

@@ -1,0 +1,195 @@
+#include "kernels/divergence_branch.h"
+#include "harness/experiment.h"
+
+enum { DIVERGENT, GROUPED, BRANCH_FREE, IF_ELSE };
+enum { ARM, PATHS, LANES };
+
+/* A warp issues about so many instructions in a launch, which on a full SM take 0.4 ms; and about
+ * so many of them lead to each arm and back. */
+enum { LAUNCH_INSTRUCTIONS = 48 * 1024, DISPATCH_INSTRUCTIONS = 8 };
+
+struct choice {
+    struct divergence_branch_args args;
+    uint32_t paths[WARP_LANES];
+    unsigned arm;
+};
+
+/* With a scale of one, every step adds the path's number exactly. */
+static double reference(size_t thread, const void *context)
+{
+    const struct choice *choice = context;
+    const uint32_t path = choice->paths[thread / choice->args.group % WARP_LANES];
+    return branch_start_value(choice->args.seed, thread) +
+           (double)choice->args.rounds * choice->arm * (path + 1);
+}
+
+static unsigned arms_issued(struct point point)
+{
+    if (point.variant == IF_ELSE)
+        return point.keys[LANES] > 0 && point.keys[LANES] < WARP_LANES ? 2 : 1;
+    return point.variant == GROUPED ? 1 : (unsigned)point.keys[PATHS];
+}
+
+static const void *kernel_for(struct point point, unsigned arm)
+{
+    if (point.variant == IF_ELSE)
+        return branch_if_else_kernel();
+    return point.variant == BRANCH_FREE ? branch_select_kernel(arm, (unsigned)point.keys[PATHS])
+                                        : branch_switch_kernel(arm);
+}
+
+static void expect_counts(struct trial *trial, struct point point, unsigned arm, double warp_rounds)
+{
+    const double arms = arms_issued(point);
+    if (point.variant == BRANCH_FREE || arms == 1) {
+        trial_expect(trial, &counter_divergent_branches, 0, 0);
+        return;
+    }
+    /* The compiler may predicate short arms, which then part no warp. */
+    if (arm < LONG_ARM)
+        return;
+    /* One jump through a table may part a warp many ways, and a tree of tests only two at each. */
+    trial_expect(trial, &counter_divergent_branches, warp_rounds, warp_rounds * arms);
+    /* More lanes than in an arm are active on the way to it. */
+    trial_expect(trial, &counter_active_lanes, WARP_LANES / arms, 1.5 * WARP_LANES / arms);
+}
+
+static void measure(struct trial *trial, struct point point)
+{
+    const bool if_else = point.variant == IF_ELSE;
+    const unsigned arm = if_else ? LONG_ARM : (unsigned)point.keys[ARM];
+    struct choice choice = {
+        .args = {.group = point.variant == GROUPED ? WARP_LANES : 1,
+                 .rounds =
+                     LAUNCH_INSTRUCTIONS / (arms_issued(point) * (arm + DISPATCH_INSTRUCTIONS)),
+                 .seed = trial_seed(trial),
+                 .scale = 1},
+        .arm = arm,
+    };
+    for (uint32_t i = 0; i < WARP_LANES; i++)
+        choice.paths[i] = if_else ? i < point.keys[LANES] : i % (uint32_t)point.keys[PATHS];
+    choice.args.paths = trial_upload(trial, choice.paths, sizeof choice.paths);
+    struct launch launch = {kernel_for(point, arm), &choice.args, 1, BRANCH_THREADS};
+    launch.blocks = trial_wave(trial, &launch);
+    const size_t threads = launch.blocks * launch.threads;
+    choice.args.out = trial_buffer(trial, threads * sizeof *choice.args.out);
+
+    const double warp_rounds = (double)threads / WARP_LANES * choice.args.rounds;
+    trial_detail(trial, "arms_issued", arms_issued(point));
+    expect_counts(trial, point, arm, warp_rounds);
+    trial_measure(trial, &(struct measurement){
+                             .launch = &launch,
+                             .amount = warp_rounds / trial_card(trial)->sm_count,
+                             .check = {choice.args.out, threads, ELEMENT_F32, reference, &choice},
+                         });
+}
+
+/* Branch-free code has its paths built in, and exists for only some counts. */
+static bool applies(struct point point)
+{
+    return point.variant != BRANCH_FREE ||
+           (point.keys[ARM] <= LONG_ARM && __builtin_popcount((unsigned)point.keys[PATHS]) == 1);
+}
+
+static struct point control(struct point point)
+{
+    return point.variant == IF_ELSE ? (struct point){IF_ELSE, {[LANES] = 0}}
+                                    : (struct point){DIVERGENT, {point.keys[ARM], 1}};
+}
+
+static struct line fit_paths(struct findings *findings, unsigned variant, unsigned arm)
+{
+    const struct series series =
+        findings_series(findings, (struct point){variant, {arm}}, PATHS, 1, BRANCH_MOST_PATHS);
+    return fit_line(series.x, series.y, series.count);
+}
+
+/* Every arm after the first adds its multiply-adds, at their price in branch-free code. That leaves
+ * out the branches themselves, so it says nothing of short arms. */
+static double model(const struct findings *findings, struct point point, const void *fma_ns)
+{
+    const double arm = point.variant == IF_ELSE ? LONG_ARM : point.keys[ARM];
+    if (arm < LONG_ARM)
+        return NO_VALUE;
+    return findings_result(findings, control(point)).value +
+           (arms_issued(point) - 1) * arm * *(const double *)fma_ns;
+}
+
+static struct estimate speedup(const struct findings *findings, unsigned cure, unsigned arm)
+{
+    return estimate_ratio(
+        findings_result(findings, (struct point){DIVERGENT, {arm, BRANCH_MOST_PATHS}}),
+        findings_result(findings, (struct point){cure, {arm, BRANCH_MOST_PATHS}}));
+}
+
+static void fit(struct findings *findings)
+{
+    findings_constant(
+        findings, "branch_32way_slowdown",
+        findings_slowdown(findings, (struct point){DIVERGENT, {LONG_ARM, BRANCH_MOST_PATHS}}));
+    findings_constant(findings, "branch_grouped_speedup", speedup(findings, GROUPED, LONG_ARM));
+    findings_constant(findings, "branch_free_short_speedup",
+                      speedup(findings, BRANCH_FREE, SHORT_ARM));
+    findings_constant(findings, "branch_free_long_speedup",
+                      speedup(findings, BRANCH_FREE, LONG_ARM));
+    findings_constant(findings, "branch_if_else_slowdown",
+                      findings_slowdown(findings, (struct point){IF_ELSE, {[LANES] = 16}}));
+    const double fma_ns = fit_paths(findings, BRANCH_FREE, LONG_ARM).slope.value / LONG_ARM;
+    findings_model(findings, model, &fma_ns);
+}
+
+const struct experiment divergence_branch_experiment = {
+    .name = "divergence-branch",
+    .bottleneck = BOTTLENECK_DIVERGENCE,
+    .question = "What does it cost when the lanes of a warp take different paths?",
+    .how_to_read =
+        "A warp issues each arm that any of its lanes takes, so time grows with the paths in a "
+        "warp, however few lanes take each. Grouping the same work so that a warp takes one path "
+        "wins nearly all of it back, until the arms in use overflow the instruction cache. "
+        "Branch-free code still issues every arm and saves only the branches, so it pays for "
+        "short arms alone.",
+    .variants =
+        {
+            {"divergent", "a switch in which neighbouring lanes take different paths", ONLY(LANES)},
+            {"grouped", "the same work, with one path in each warp", ONLY(LANES)},
+            {"branch-free", "every lane runs every arm, and selects its result", ONLY(LANES)},
+            {"if-else", "two arms of 64 multiply-adds", ONLY(ARM) | ONLY(PATHS)},
+        },
+    .axes =
+        {
+            {"arm_fmas", UNIT_COUNT, "multiply-adds in each arm", .allowed = "4,64,256"},
+            {"paths", UNIT_COUNT, "arms of the switch that are taken", 1, BRANCH_MOST_PATHS, 1},
+            {"lanes", UNIT_COUNT, "lanes that take the if, and not the else", 0, WARP_LANES, 1},
+        },
+    .full = {{ALL_VARIANTS, {"4,64", "1:32", "0:32"}},
+             {ONLY(DIVERGENT) | ONLY(GROUPED), {"256", "1:32:x2,12,24", "0"}}},
+    .quick = {{ONLY(DIVERGENT) | ONLY(BRANCH_FREE), {"64", "1,4,32", "0"}},
+              {ONLY(DIVERGENT) | ONLY(BRANCH_FREE), {"4", "1,32", "0"}},
+              {ONLY(GROUPED) | ONLY(IF_ELSE), {"64", "32", "0,16"}}},
+    .counted = {{ONLY(DIVERGENT), {"64", "1:32:x2", "0"}},
+                {ONLY(DIVERGENT), {"4", "32", "0"}},
+                {ONLY(GROUPED) | ONLY(BRANCH_FREE) | ONLY(IF_ELSE), {"64", "32", "0,1,16"}}},
+    .result = {"time_ns", UNIT_NS, "of an SM's time, for one warp to pass the branch once"},
+    .details = {{"arms_issued", UNIT_COUNT, "arms that a warp must issue for that"}},
+    .counters = {&counter_divergent_branches, &counter_active_lanes},
+    .constants =
+        {
+            {"branch_32way_slowdown", UNIT_RATIO, BETTER_LOWER, KIND_COST,
+             "Slowdown from 32 paths in a warp, with arms of 64 multiply-adds",
+             "32 paths in a warp"},
+            {"branch_grouped_speedup", UNIT_RATIO, BETTER_HIGHER, KIND_CURE,
+             "Speedup from grouping that work so that a warp takes one path",
+             "grouping paths by warp"},
+            {"branch_free_short_speedup", UNIT_RATIO, BETTER_HIGHER, KIND_CURE,
+             "Speedup from branch-free code for 32 arms of 4 multiply-adds"},
+            {"branch_free_long_speedup", UNIT_RATIO, BETTER_HIGHER, KIND_CURE,
+             "The same for arms of 64"},
+            {"branch_if_else_slowdown", UNIT_RATIO, BETTER_LOWER, KIND_COST,
+             "Slowdown of an if/else that parts a warp in halves"},
+        },
+    .applies = applies,
+    .control = control,
+    .measure = measure,
+    .fit = fit,
+    .seconds = 0.9,
+};

@@ -1,0 +1,38 @@
+call 'figure.gp' 'divergence-trace' 'cycles' 2
+
+x = 'cycles'
+y = '(variant("lane") ? cell("lane") : -2)'
+set xlabel "cycles since the loop's start, 16 early lanes"
+set ylabel 'lane'
+set xrange [0:*]
+set yrange [32:-3]
+set ytics 0, 8, 31
+call 'curve.gp' 'leaves the loop' 'variant("lane") && is("early_lanes", "16")'
+call 'curve.gp' 'all reconverge' 'variant("reconverged") && is("early_lanes", "16")'
+# A bar for each lane of each run: dark while the lane runs, and pale while it waits.
+bar_height = 0.8 / run_count
+bar(run, from, to, shade) = sprintf('$curve_1_%d using 1:2:(%s):(%s):($2 + %g):($2 + %g) ' . \
+    'with boxxyerror notitle linecolor rgb "%s" fillstyle solid %g noborder, ', run, from, to, \
+    (run - 1) * bar_height - 0.4, run * bar_height - 0.4, colour(run), shade)
+do for [run = 1:run_count] {
+    if (value(sprintf("rows_1_%d", run)) > 0) {
+        extra = extra . bar(run, "0", "$1", 0.6)
+        if (value(sprintf("rows_2_%d", run)) > 0) {
+            eval sprintf("reconverged = $curve_2_%d[1]", run)
+            extra = extra . bar(run, "$1", word(reconverged, 1), 0.18)
+        }
+    }
+}
+call 'panel.gp'
+
+x = '(variant("iteration") ? cell("iteration") : 36)'
+y = '(cell("cycles") * (1 - 1 / cell("slowdown")))'
+set xlabel 'end of iteration'
+set ylabel 'delay against no early lanes (cycles)'
+set xrange [0:38]
+set xtics ("1" 1, "8" 8, "16" 16, "24" 24, "32" 32, "all" 36)
+do for [lanes in "8 16 24 31"] {
+    caption = lanes . ' early'
+    call 'curve.gp' caption '!variant("lane") && is("early_lanes", lanes)'
+}
+call 'panel.gp'

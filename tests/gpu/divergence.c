@@ -1,0 +1,37 @@
+#include "tests/support/on_gpu.h"
+
+Test(divergence, the_trace_shows_a_delay_that_begins_with_the_first_lane_to_leave)
+{
+    const struct run *run = measured_on_gpu("divergence-trace");
+    const char *const trace = "divergence-trace";
+    cr_expect_gt(constant_of(run, "trace_branch_cycles"), 1);
+    cr_expect_float_eq(
+        cell_of(run, trace, "variant=iteration early_lanes=16 iteration=16", "slowdown"), 1, 0.02);
+    cr_expect_lt(cell_of(run, trace, "variant=lane early_lanes=16 lane=15", "cycles"),
+                 cell_of(run, trace, "variant=lane early_lanes=16 lane=3", "cycles"));
+}
+
+Test(divergence, paths_in_a_warp_add_up_and_only_grouping_cures_long_arms)
+{
+    const struct run *run = measured_on_gpu("divergence-branch");
+    cr_expect_gt(constant_of(run, "branch_32way_slowdown"), 8);
+    cr_expect_gt(constant_of(run, "branch_if_else_slowdown"), 1.5);
+    cr_expect_gt(constant_of(run, "branch_grouped_speedup"),
+                 2 * constant_of(run, "branch_free_long_speedup"));
+    cr_expect_gt(constant_of(run, "branch_free_short_speedup"), 1);
+}
+
+Test(divergence, a_divergent_level_costs_more_than_a_uniform_one)
+{
+    const struct run *run = measured_on_gpu("divergence-nest");
+    cr_expect_gt(constant_of(run, "nest_level_cycles"), 1);
+    cr_expect_gt(cell_of(run, "divergence-nest", "variant=divergent depth=31", "slowdown"), 1.02);
+}
+
+Test(divergence, a_warp_waits_for_its_longest_loop_and_sorting_cures_it)
+{
+    const struct run *run = measured_on_gpu("divergence-imbalance");
+    cr_expect_lt(constant_of(run, "imbalance_model_error_pct"), 15);
+    cr_expect_gt(constant_of(run, "imbalance_geometric_slowdown"), 2.5);
+    cr_expect_gt(constant_of(run, "imbalance_sorted_speedup"), 2.5);
+}
