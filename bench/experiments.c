@@ -24,9 +24,15 @@
     X(reduction) \
     /* end of barriers */ \
     X(tail) \
+    X(placement) \
+    X(tail_cure) \
     /* end of waves */ \
     X(transfer) \
+    X(overlap) \
     /* end of transfers */ \
+    X(launch) \
+    X(round_trip) \
+    X(ping_pong) \
     /* end of launches */ \
     /* end of offload */
 /* clang-format on */

@@ -8,7 +8,6 @@ struct sm_span {
 struct sm_load sm_load_of(struct trial *trial, const struct block_record *device_records,
                           size_t blocks)
 {
-    enum { SM_IDS = 4096 };
     const struct block_record *records =
         trial_download(trial, device_records, blocks * sizeof *records);
     struct sm_span *spans = trial_scratch(trial, SM_IDS * sizeof *spans);

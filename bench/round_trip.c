@@ -1,0 +1,156 @@
+#include "kernels/round_trip.h"
+#include "bench/advance.h"
+
+enum { IDLE, BEHIND, BESIDE };
+enum { BACKGROUND_US, PERCENTILE };
+
+enum { REQUEST_WORDS = 1024, REQUEST_BYTES = REQUEST_WORDS * sizeof(uint32_t) };
+enum { QUOTED_BACKGROUND_US = 100 };
+
+struct service {
+    uint32_t *request, *on_device, *answer;
+    struct background_args background_args;
+    struct launch background;
+};
+
+static void serve_request(struct trial *trial, const void *context)
+{
+    const struct service *service = context;
+    trial_copy(trial, service->on_device, service->request, REQUEST_BYTES, 0);
+    queue_advance(trial,
+                  (struct advance_args){service->on_device, service->on_device, REQUEST_WORDS,
+                                        recurrence_of(1)},
+                  0);
+    trial_copy(trial, service->answer, service->on_device, REQUEST_BYTES, 0);
+    trial_wait(trial, 0);
+}
+
+static void start_background(struct trial *trial, const void *context)
+{
+    const struct service *service = context;
+    trial_launch(trial, &service->background);
+}
+
+static void verify_background(struct trial *trial, const void *context)
+{
+    const struct service *service = context;
+    const struct background_args *args = &service->background_args;
+    const size_t blocks = service->background.blocks;
+    const struct block_record *records =
+        trial_download(trial, args->records, blocks * sizeof *records);
+    for (size_t i = 0; i < blocks; i++)
+        if (records[i].end - records[i].start < args->cycles)
+            trial_reject(trial, "block %zu of the other stream left early", i);
+}
+
+/* Its blocks are as wide as the request's, so a full wave of them leaves the request no room. */
+static void plan_background(struct trial *trial, struct point point, struct service *service)
+{
+    struct background_args *args = &service->background_args;
+    struct launch *launch = &service->background;
+    *launch = (struct launch){background_kernel(), args, 1, ADVANCE_THREADS, .stream = 1};
+    const size_t wave = trial_wave(trial, launch);
+    launch->blocks = point.variant == BEHIND ? wave : (wave + 1) / 2;
+
+    /* Under a profiler the clock cannot be measured, and may read as anything. */
+    const double sm_mhz = fmin(fmax(trial_sm_mhz(trial), 100), 5000);
+    args->cycles = (uint64_t)(point.keys[BACKGROUND_US] * sm_mhz);
+    args->records = trial_buffer(trial, wave * sizeof *args->records);
+    trial_zero(trial, args->records, wave * sizeof *args->records);
+}
+
+static void measure(struct trial *trial, struct point point)
+{
+    const bool busy = point.variant != IDLE;
+    struct service service = {trial_pinned(trial, REQUEST_BYTES),
+                              trial_buffer(trial, REQUEST_BYTES),
+                              trial_pinned(trial, REQUEST_BYTES)};
+    trial_fill(trial, service.request, REQUEST_BYTES, PATTERN_WORDS, trial_seed(trial));
+    /* The last point left the right answer there. */
+    trial_zero(trial, service.on_device, REQUEST_BYTES);
+    if (busy)
+        plan_background(trial, point, &service);
+    trial_wait(trial, 0);
+    trial_measure(trial, &(struct measurement){
+                             .timer = TIMER_HOST,
+                             .work = serve_request,
+                             .prepare = busy ? start_background : NULL,
+                             .context = &service,
+                             .quantile = point.keys[PERCENTILE] / 100,
+                             .check = advanced_check(trial, service.answer, REQUEST_WORDS,
+                                                     trial_seed(trial), 1),
+                             .verify = busy ? verify_background : NULL,
+                         });
+}
+
+static struct point control(struct point point)
+{
+    point.variant = IDLE;
+    return point;
+}
+
+/* Blocks are not preempted, so a request behind a full card waits for as long as they last. */
+static double model(const struct findings *findings, struct point point, const void *context)
+{
+    (void)context;
+    if (point.variant == IDLE)
+        return NO_VALUE;
+    const double idle_us = findings_result(findings, control(point)).value;
+    return point.variant == BEHIND ? idle_us + point.keys[BACKGROUND_US] : idle_us;
+}
+
+static void fit(struct findings *findings)
+{
+    findings_constant(findings, "round_trip_p50_us",
+                      findings_result(findings, (struct point){IDLE, {0, 50}}));
+    findings_constant(findings, "round_trip_p99_us",
+                      findings_result(findings, (struct point){IDLE, {0, 99}}));
+    findings_constant(
+        findings, "round_trip_behind_slowdown",
+        findings_slowdown(findings, (struct point){BEHIND, {QUOTED_BACKGROUND_US, 50}}));
+    findings_model(findings, model, NULL);
+}
+
+const struct experiment round_trip_experiment = {
+    .name = "round-trip",
+    .bottleneck = BOTTLENECK_LAUNCHES,
+    .question = "How long does the card take to answer a small request, and how long at worst?",
+    .how_to_read =
+        "A request is a copy of 4 KiB in, a small kernel and a copy out. Its time on an idle card "
+        "is the floor under any offloaded call, and the high percentiles are what a latency "
+        "budget must allow. Behind another stream's kernel that fills the card, the request waits "
+        "until those blocks end; beside one that leaves room, it does not.",
+    .variants =
+        {
+            {"idle", "nothing else runs", ONLY(BACKGROUND_US)},
+            {"behind", "another stream has just launched a kernel that fills every SM"},
+            {"beside", "the same with half as many blocks, which leaves room"},
+        },
+    .axes =
+        {
+            {"background_us", UNIT_US, "length of the other stream's kernel", 10, 10000},
+            {"percentile", UNIT_PERCENT, "share of the requests that were at least this fast", 50,
+             99.9},
+        },
+    .full = {{ALL_VARIANTS, {"100", "50,90,99,99.9"}},
+             {ONLY(BEHIND) | ONLY(BESIDE), {"25:800:x2", "50"}}},
+    .quick = {{ALL_VARIANTS, {"100", "50"}}, {ONLY(IDLE), {"100", "99"}}},
+    .result = {"time_us", UNIT_US, "from request to answer, at the point's percentile"},
+    .constants =
+        {
+            {"round_trip_p50_us", UNIT_US, BETTER_LOWER, KIND_COST,
+             "Copy in, small kernel and copy out on an idle card, at the median",
+             .side = SIDE_HOST},
+            {"round_trip_p99_us", UNIT_US, BETTER_LOWER, KIND_COST,
+             "Copy in, small kernel and copy out on an idle card, at the 99th percentile",
+             .side = SIDE_HOST},
+            {"round_trip_behind_slowdown", UNIT_RATIO, BETTER_NEITHER, KIND_COST,
+             "The median request behind a kernel of 100 us that fills the card, against an idle "
+             "card",
+             .side = SIDE_HOST},
+        },
+    .control = control,
+    .measure = measure,
+    .fit = fit,
+    .seconds = 1.5,
+};

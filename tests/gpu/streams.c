@@ -1,0 +1,61 @@
+#include "harness/base/units.h"
+#include "tests/support/on_gpu.h"
+
+Test(placement, an_sm_with_two_blocks_holds_up_the_grid)
+{
+    const struct run *run = measured_on_gpu("placement");
+    cr_expect_gt(cell_of(run, "placement", "variant=grid layout=2-on-1", "slowdown"), 1.5);
+    cr_expect_gt(cell_of(run, "placement", "variant=one-sm layout=2-on-1 sm=0", "slowdown"), 1.5);
+}
+
+Test(placement, a_fifteenth_block_costs_only_where_it_shares_an_sm)
+{
+    const struct run *run = measured_on_gpu("placement");
+    if (parse_number(run_fact(run, "sm_count")) < 15)
+        cr_skip_test("needs 15 SMs");
+    cr_expect_gt(constant_of(run, "gtx570_slowdown"), 1.5);
+    cr_expect_lt(cell_of(run, "placement", "variant=grid layout=15-on-15", "time_us"),
+                 1.1 * cell_of(run, "placement", "variant=grid layout=14-on-14", "time_us"));
+    cr_expect_eq(cell_of(run, "placement", "variant=one-sm layout=15-on-14 sm=14", "time_us"), 0);
+    cr_expect_gt(cell_of(run, "placement", "variant=one-sm layout=15-on-15 sm=14", "time_us"), 0);
+}
+
+Test(tail_cure, each_cure_wins_back_idle_sms)
+{
+    const struct run *run = measured_on_gpu("tail-cure");
+    cr_expect_gt(constant_of(run, "tail_cure_speedup"), 1.2);
+    cr_expect_gt(constant_of(run, "tail_persistent_speedup"), 1.2);
+    cr_expect_gt(constant_of(run, "tail_stream_speedup"), 1.1);
+}
+
+Test(overlap, pipelining_does_no_harm_and_batching_saves_the_calls)
+{
+    const struct run *run = measured_on_gpu("overlap");
+    /* A slow card's kernel leaves little to hide. */
+    cr_expect_gt(constant_of(run, "overlap_speedup"), 0.95);
+    cr_expect_gt(constant_of(run, "batching_speedup"), 1.5);
+}
+
+Test(launch, waiting_costs_more_than_queuing_and_fusing_least)
+{
+    const struct run *run = measured_on_gpu("launch");
+    cr_expect_gt(constant_of(run, "launch_wait_us"), constant_of(run, "launch_queued_us"));
+    cr_expect_gt(constant_of(run, "launch_graph_us"), 0);
+    cr_expect_gt(constant_of(run, "graph_speedup"), 0.95);
+    cr_expect_gt(cell_of(run, "launch", "variant=graph kernels=256", "slowdown"), 2);
+}
+
+Test(round_trip, a_request_waits_behind_a_kernel_that_fills_the_card)
+{
+    const struct run *run = measured_on_gpu("round-trip");
+    cr_expect_gt(constant_of(run, "round_trip_behind_slowdown"), 1.2);
+    cr_expect_lt(cell_of(run, "round-trip", "variant=beside percentile=50", "time_us"),
+                 cell_of(run, "round-trip", "variant=behind percentile=50", "time_us"));
+    cr_expect_geq(cell_of(run, "round-trip", "variant=idle percentile=99", "samples"), 368);
+    cr_expect_gt(constant_of(run, "round_trip_p99_us"), constant_of(run, "round_trip_p50_us"));
+}
+
+Test(ping_pong, resident_data_is_faster)
+{
+    cr_expect_gt(constant_of(measured_on_gpu("ping-pong"), "resident_speedup"), 1.5);
+}
