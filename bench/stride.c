@@ -136,11 +136,12 @@ static struct point control(struct point point)
 }
 
 /* DRAM moves at least `fetch_bytes` for an element, however small. A store that fills only part of
- * what it touches has it read first, and so moves it twice. */
+ * what it touches has it read first, and so moves it twice. Once whole cache lines are left out,
+ * the layout of DRAM's pages matters too, and the model says nothing. */
 static double model(const struct findings *findings, struct point point, const void *fetch_bytes)
 {
     const double size = point.keys[ELEMENT_BYTES], fetch = *(const double *)fetch_bytes;
-    if (isnan(fetch) || point.variant == GATHER)
+    if (isnan(fetch) || pitch_bytes(point) > LINE_BYTES)
         return NO_VALUE;
     const double moved = fmin(pitch_bytes(point), fetch) *
                          (point.variant == STORE && point.keys[STRIDE] > 1 ? 2 : 1);

@@ -5,7 +5,7 @@
 
 curve_count = curve_count + 1
 eval sprintf("title_%d = ARG1", curve_count)
-if (curve_count == 1) { x_least = 1e300; x_most = -1e300; modelled = 0 }
+if (curve_count == 1) { x_least = 1e300; x_most = -1e300; y_least = 1e300; y_most = -1e300; modelled = 0 }
 
 expression(text) = strstrt(text, "(") ? "(" . text . ")" : sprintf('cell("%s")', text)
 scaled(text) = sprintf("%s * (%s)", expression(text), scale)
@@ -15,6 +15,7 @@ drawable(value, base) = value == value && (!base || value > 0)
 # Called once for each row that is kept.
 note(at, value, low, high, model) = (rows = rows + 1, x_least = at < x_least ? at : x_least, \
     x_most = at > x_most ? at : x_most, models = models + (model == model), \
+    y_least = value < y_least ? value : y_least, y_most = value > y_most ? value : y_most, \
     sprintf("%.10g,%.10g,%.10g,%.10g,%.10g", at, value, low == low ? low : value, \
         high == high ? high : value, model))
 wanted = sprintf('is("status", "ok") && (%s) && drawable(%s, log_x || bytes_x) && drawable(%s, log_y)', \
@@ -24,8 +25,8 @@ do for [run = 1:run_count] {
     rows = 0
     models = 0
     file = word(runs, run) . "/" . experiment . ".csv"
-    # The program says which runs have the file; by hand, a missing one is an error.
-    if (!exists("has_file") || word(has_file, run) eq "1") {
+    # The program says which runs have points; by hand, a missing file is an error.
+    if (!exists("has_points") || word(has_points, run) eq "1") {
         set datafile columnheaders
         eval sprintf("set table $curve_%d_%d", curve_count, run)
         eval sprintf('plot file using (%s ? note(%s, %s, %s) : "#") with table', \

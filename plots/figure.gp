@@ -35,7 +35,7 @@ if (run_count > 1) {
     unset border
     unset tics
     set key inside top left vertical Left reverse samplen 1.5 maxrows 99 spacing 1
-    plot [0:1] [0:1] for [run = 1:run_count] keyentry with linespoints linecolor rgb colour(run) \
+    plot [0:1] [0:1] -1 notitle, for [run = 1:run_count] keyentry with linespoints linecolor rgb colour(run) \
         linewidth 2 pointtype marker(1, run) pointsize marker_size title names[run]
     set margins -1, -1, -1, -1
     load 'style.gp'

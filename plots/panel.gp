@@ -2,6 +2,10 @@
 # Draws the curves added since the last panel: points with their intervals, and the model as a
 # solid line. With one run, colour tells the curves apart; with several, colour is the card.
 
+$corners << END
+0
+1
+END
 elements = extra
 keys = ""
 drawn = 0
@@ -16,10 +20,10 @@ do for [curve = 1:curve_count] {
                 elements = elements . sprintf("%s using 1:2 with lines %s dashtype %d, ", data, pen, curve)
             } else {
                 if (value(sprintf("models_%d_%d", curve, run)) > 0) {
-                    elements = elements . sprintf("%s using 1:5 with %s %s linewidth 0.9, ", data, \
+                    elements = elements . sprintf("%s using 1:5 smooth unique with %s %s linewidth 0.9, ", data, \
                         look eq "steps" ? "fsteps" : "lines", pen)
                 } else {
-                    elements = elements . sprintf("%s using 1:2 with lines %s linewidth 0.7 dashtype (2, 3), ", data, pen)
+                    elements = elements . sprintf("%s using 1:2 smooth unique with lines %s linewidth 0.7 dashtype (2, 3), ", data, pen)
                 }
                 elements = elements . sprintf("%s using 1:2:3:4 with yerrorbars %s pointtype %d pointsize %g, ", \
                     data, pen, marker(curve, run), marker_size)
@@ -44,15 +48,31 @@ set key outside top center horizontal Left reverse samplen 1 width 0 maxrows aut
 if (drawn) {
     if (bytes_x) {
         log_x = 2
-        set format x "%.0b %BB"
-        set xtics 2 ** ceil(log(x_most * 2.0 / x_least) / log(2) / 5.5)
+        first = ceil(log(x_least) / log(2) - 1e-6)
+        last = floor(log(x_most) / log(2) + 1e-6)
+        step = (last - first) / 5 + 1
+        set xtics (size_label(last) 2.0 ** last)
+        set for [power = last:first:-step] xtics add (size_label(power) 2.0 ** power)
     }
     if (log_x) {
         set logscale x log_x
         set autoscale xfix
         unset mxtics
     }
-    if (log_y) { set logscale y log_y }
+    if (log_y) {
+        set logscale y log_y
+        # Whole decades would leave much of a short range empty.
+        if (log_y == 10 && y_most < 300 * y_least) {
+            set ytics (sprintf("%g", 10 ** floor(log10(y_least))) 10 ** floor(log10(y_least)))
+            do for [power = floor(log10(y_least)):ceil(log10(y_most))] {
+                set for [digit in "1 2 5"] ytics add (digit * 10.0 ** power)
+            }
+            set autoscale yfix
+            # Never drawn: two points that widen the range a little.
+            elements = elements . sprintf('$corners using (%.10g):(column(0) > 0 ? %.10g : %.10g) with dots ' . \
+                'linecolor rgb "#FF000000" notitle, ', x_least, y_most * 1.3, y_least / 1.3)
+        }
+    }
     if (modelled && look ne "lines") { keys = keys . 'keyentry with lines linecolor rgb ink title "model"' }
     eval "plot " . elements . keys
 } else {

@@ -35,6 +35,9 @@ set border 3 linecolor rgb ink linewidth 0.8
 set tics nomirror out scale 0.5, 0.25 textcolor rgb ink
 set grid ytics linecolor rgb "#E2E2E2" linewidth 0.6 linetype 1
 set errorbars small
+set pointintervalbox 0
+
+size_label(power) = sprintf("%d %s", 2 ** (power % 10), word("B KiB MiB GiB TiB", power / 10 + 1))
 
 # Each panel starts from these, and may set them before its curves.
 #   log_x, log_y   the base of a logarithmic axis
@@ -44,4 +47,4 @@ set errorbars small
 #   extra          further plot elements, each followed by a comma
 new_panel = 'curve_count = 0; log_x = 0; log_y = 0; bytes_x = 0; scale = "1"; look = "points"; ' . \
     'extra = ""; unset logscale; set format "%h"; set xtics autofreq; set ytics autofreq; ' . \
-    'set xrange [*:*]; set yrange [*:*]; unset title; unset label; unset arrow; unset object'
+    'set xrange [*:*]; set yrange [*:*]; unset title; unset label; unset arrow; unset object; unset offsets'

@@ -1,5 +1,6 @@
 #include "harness/cli/operands.h"
 
+#include "harness/analysis/figures.h"
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 
@@ -73,4 +74,14 @@ bool runs_read_all_that_open(const struct arguments *arguments, struct runs *run
     runs_give_names(*runs);
     return runs->count == given ||
            fail(error, "%zu of the %zu runs could not be read", given - runs->count, given);
+}
+
+bool runs_read_for_figures(const struct arguments *arguments, struct runs *runs,
+                           struct error *error)
+{
+    if (arguments->operands.count > FIGURE_RUN_LIMIT)
+        return fail_as(error, ERROR_USAGE,
+                       "a figure holds %d runs at most, not %zu; for more, use compare --fleet",
+                       FIGURE_RUN_LIMIT, arguments->operands.count);
+    return runs_read(arguments, RUN_WITH_POINTS, runs, error);
 }

@@ -12,3 +12,7 @@ bool runs_read(const struct arguments *arguments, enum run_depth depth, struct r
 /* For a fleet, where one broken run must not hide a thousand: it tells of each and reads on. */
 bool runs_read_all_that_open(const struct arguments *arguments, struct runs *runs,
                              struct error *error);
+
+/* With their points, and no more of them than a figure can show. */
+bool runs_read_for_figures(const struct arguments *arguments, struct runs *runs,
+                           struct error *error);

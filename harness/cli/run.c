@@ -15,6 +15,16 @@ struct job {
     struct run_options options;
 };
 
+/* For scripts, which cannot otherwise know the folders that --into names. */
+static void add_to_run_list(const char *folder)
+{
+    const char *path = getenv("WARPGAUGE_RUN_LIST");
+    FILE *list = path ? fopen(path, "ae") : NULL;
+    const bool written = list && fwrite(folder, strlen(folder) + 1, 1, list) == 1;
+    if (path && (!list || fclose(list) != 0 || !written))
+        tell("cannot add %s to the list %s", folder, path);
+}
+
 static enum exit_status run_on(unsigned device, void *context, struct error *error)
 {
     struct job *job = context;
@@ -22,6 +32,7 @@ static enum exit_status run_on(unsigned device, void *context, struct error *err
     struct run run;
     const bool ok = runner_run(&job->plan, &job->options, &run, error);
     if (run.points_count > 0) {
+        add_to_run_list(run.folder);
         run_print_digest(&run, stdout);
         putchar('\n');
         print_paragraph(stdout, 0, "Measured in %s s:", run_fact(&run, "seconds"));

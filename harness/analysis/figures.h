@@ -1,0 +1,29 @@
+#pragma once
+
+#include "harness/store/runs.h"
+
+#define OVERVIEW "overview"
+
+/* As many as there are colours that everyone can tell apart. */
+enum { FIGURE_RUN_LIMIT = 8 };
+
+struct figure {
+    const char *name;
+    char *bytes;
+    size_t size;
+    /* What gnuplot printed: a line for each curve of each run, with its count of points. */
+    char *log;
+};
+
+struct figures {
+    struct figure *items;
+    size_t count;
+};
+
+/* The overview, then the runs' experiments. The caller frees the list. */
+struct words figures_possible(struct runs runs);
+
+/* `format` is svg, png or pdf. The names are borrowed. */
+bool figures_draw(struct runs runs, struct words names, const char *format, struct figures *figures,
+                  struct error *error);
+void figures_free(struct figures *figures);

@@ -1,0 +1,100 @@
+#include "harness/analysis/plot_data.h"
+
+#include "harness/base/files.h"
+#include "harness/base/units.h"
+#include "harness/store/csv_write.h"
+#include "harness/store/dictionary.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TEXT_LIMIT = 60 };
+
+static char *only_letters_and(const char *others, const char *text)
+{
+    char *safe = text_format("%.*s", TEXT_LIMIT, text);
+    for (char *at = safe; *at; at++)
+        if (!isalnum((unsigned char)*at) && (!strchr(others, *at) || at == safe))
+            *at = '_';
+    return safe;
+}
+
+char *plot_word(const char *text)
+{
+    return only_letters_and("+-._", text);
+}
+
+static void add_text(struct table *table, const char *text)
+{
+    char *safe = only_letters_and("+-._ /%():,", text);
+    table_add(table, safe);
+    free(safe);
+}
+
+static struct table points_for_plot(const struct run *run, const struct points *points)
+{
+    struct dictionary dictionary = dictionary_of(run, points->experiment);
+    struct table table = {0};
+    const size_t numbers = dictionary.numbers.count;
+    if (!words_have(dictionary.texts, "status"))
+        words_add(&dictionary.texts, "status");
+    for (size_t i = 0; i < numbers + dictionary.texts.count; i++)
+        table_add_column(&table, "%s",
+                         i < numbers ? dictionary.numbers.items[i]
+                                     : dictionary.texts.items[i - numbers]);
+    for (size_t row = 0; row < table_rows(&points->table); row++) {
+        for (size_t column = 0; column < table.column_count; column++) {
+            const char *cell = table_text(&points->table, row, table.names[column]);
+            char *word = column < numbers ? text_copy(cell) : plot_word(cell);
+            table_add(&table, word);
+            free(word);
+        }
+    }
+    dictionary_free(&dictionary);
+    return table;
+}
+
+static struct table summary_for_plot(const struct run *run)
+{
+    struct table table = table_with_columns("name,value,unit,kind,headline,bottleneck");
+    struct constants constants = run_constants(run);
+    for (size_t i = 0; i < constants.count; i++) {
+        const struct constant *constant = &constants.items[i];
+        TABLE_ADD(&table, constant->name, as_cell(constant->estimate.value).text);
+        add_text(&table, constant->unit);
+        table_add(&table, kind_names[constant->kind]);
+        add_text(&table, constant->headline);
+        add_text(&table, constant->bottleneck);
+    }
+    /* gnuplot cannot read a file that has no rows. */
+    TABLE_ADD(&table, "none", "0", "none", "none", "none", "none");
+    constants_free(&constants);
+    return table;
+}
+
+static bool save(struct table table, const char *folder, const char *name, struct error *error)
+{
+    char *path = text_format("%s/%s.csv", folder, name);
+    const bool ok = csv_save(&table, path, error);
+    free(path);
+    table_free(&table);
+    return ok;
+}
+
+bool plot_data_write(struct runs runs, struct words experiments, const char *folder,
+                     struct error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < runs.count; i++) {
+        const struct run *run = &runs.items[i];
+        char *own = text_format("%s/%zu", folder, i + 1);
+        ok = make_folders(own, error) && save(summary_for_plot(run), own, "summary", error);
+        for (size_t j = 0; ok && j < run->points_count; j++)
+            if (words_have(experiments, run->points[j].experiment))
+                ok = save(points_for_plot(run, &run->points[j]), own, run->points[j].experiment,
+                          error);
+        free(own);
+    }
+    return ok;
+}

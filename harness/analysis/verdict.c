@@ -1,0 +1,53 @@
+#include "harness/analysis/verdict.h"
+
+const char *const verdict_names[] = {"same",    "better", "worse", "unclear",
+                                     "missing", "failed", "new"};
+
+/* `same` promises that no loss of 5% hides behind the figures. */
+static const double SAME_WITHIN = 0.03;
+
+double noise_between_runs(enum side side, enum kind kind)
+{
+    if (side == SIDE_DEVICE)
+        return 0.025;
+    /* The bus's ceilings vary less than what the host's CPU and memory have a part in. */
+    return kind == KIND_CEILING ? 0.04 : 0.2;
+}
+
+/* How far the interval reaches from the value in one direction. */
+static double reach(struct estimate estimate, bool upwards)
+{
+    return fmax(0, upwards ? estimate.high - estimate.value : estimate.value - estimate.low);
+}
+
+struct judgement judge(struct estimate baseline, struct estimate other, enum better better,
+                       double noise)
+{
+    if (isnan(baseline.value) || isnan(other.value))
+        return (struct judgement){isnan(other.value) ? VERDICT_MISSING : VERDICT_NEW, NO_VALUE,
+                                  NO_VALUE};
+    const double change = other.value - baseline.value, size = fabs(baseline.value);
+    const bool rose = change > 0, lost = rose == (better == BETTER_LOWER);
+    struct judgement judgement = {
+        .verdict = VERDICT_UNCLEAR,
+        .ratio = size > 0 ? other.value / baseline.value : NO_VALUE,
+        .loss = better == BETTER_NEITHER || change == 0 ? 0 : (lost ? 1 : -1) * fabs(change) / size,
+    };
+    /* The three are independent, so they add as squares. */
+    const double within_runs = hypot(reach(baseline, rose), reach(other, !rose));
+    const double widest = fmax(hypot(reach(baseline, true), reach(other, false)),
+                               hypot(reach(baseline, false), reach(other, true)));
+    if (fabs(change) > hypot(within_runs, noise * size)) {
+        if (better != BETTER_NEITHER)
+            judgement.verdict = lost ? VERDICT_WORSE : VERDICT_BETTER;
+    } else if (change == 0 || fmax(fabs(change), widest) <= SAME_WITHIN * size) {
+        judgement.verdict = VERDICT_SAME;
+    }
+    return judgement;
+}
+
+bool judgement_fails(struct judgement judgement, double allowed_loss)
+{
+    return judgement.verdict == VERDICT_MISSING || judgement.verdict == VERDICT_FAILED ||
+           (judgement.verdict == VERDICT_WORSE && judgement.loss > allowed_loss + 1e-9);
+}
