@@ -13,7 +13,7 @@ fi
 
 clang-format --dry-run --Werror "${sources[@]}"
 find .ci scripts tests -type f \( -name '*.sh' -o -name '*.sbatch' -o -name '*.bash' -o -name run \) \
-    -exec shellcheck {} +
+    -exec shellcheck --external-sources {} +
 
 # Includes point one way: each folder may use only those named after it.
 check_includes() {

@@ -53,9 +53,15 @@ measure_node() {
     return "$status"
 }
 
+# An exclusive job holds all GPUs of its nodes, but its step sees only as many as it asks for.
+# scontrol gives them as in JOB_GRES=gpu:a100:16,gpu:t4:2.
+gpus=$(scontrol --details show job "$SLURM_JOB_ID" | sed -n 's/^ *JOB_GRES=//p' | tr , '\n' |
+    awk -F : '$1 ~ /^(gres\/)?gpu$/ { sum += $NF } END { if (sum) print sum }')
+unset SLURM_GPUS SLURM_GPUS_PER_NODE
+
 # A node that fails or ends early must not end the others, and warpgauge does its own binding.
 status=0
-srun --ntasks="$SLURM_JOB_NUM_NODES" --kill-on-bad-exit=0 --wait=0 --cpu-bind=none \
+srun --ntasks="$SLURM_JOB_NUM_NODES" ${gpus:+"--gpus=$gpus"} --kill-on-bad-exit=0 --wait=0 --cpu-bind=none \
     bash -c "$(declare -f measure_node); measure_node \"\$@\"" bash \
     "$program" "$folder" "$mark" "$logs" "$@" || status=$?
 printf 'To find the outliers: warpgauge compare --fleet %q/*\n' "$folder"
