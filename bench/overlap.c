@@ -257,7 +257,7 @@ const struct experiment overlap_experiment = {
         },
     .full = {{ONLY(PIPELINED) | STAGES, {"32MiB", "256,1024,3072", "1:256:x2"}},
              {ONLY(IN_TURN), {"32MiB", "256,3072", "1"}},
-             {ONLY(IN_TURN), {"32MiB", "1024", "1:256:x2"}},
+             {ONLY(IN_TURN), {"32MiB", "1024", "1:256:x4"}},
              {SMALL_COPIES, {"1MiB", "1", "1:4096:x4"}}},
     .quick = {{ONLY(IN_TURN) | STAGES, {"32MiB", "1024", "1"}},
               {ONLY(PIPELINED), {"32MiB", "1024", "16"}},

@@ -6,7 +6,7 @@
 enum { PING_PONG, RESIDENT };
 enum { STEPS, UNKNOWNS };
 
-enum { MOST_STEPS = 256, QUOTED_STEPS = 32, QUOTED_UNKNOWNS = 1 << 18 };
+enum { MOST_STEPS = 256, QUOTED_STEPS = 32, FEWEST_UNKNOWNS = 256, QUOTED_UNKNOWNS = 1 << 18 };
 
 struct solver {
     struct solver_args device;
@@ -119,18 +119,24 @@ static struct point control(struct point point)
     return point;
 }
 
-/* Every step of ping-pong costs the same. The resident solver shares one round trip among its
- * steps, so its time a step is a line in 1 / steps, which two lengths fix. */
+static double solve_us(const struct findings *findings, unsigned variant, double steps,
+                       double unknowns)
+{
+    return steps * findings_result(findings, (struct point){variant, {steps, unknowns}}).value;
+}
+
+/* Every step of ping-pong costs what the first does. A further resident step costs two launches,
+ * which the smallest system shows; a system whose kernels outlast their launches takes longer. */
 static double model(const struct findings *findings, struct point point, const void *context)
 {
     (void)context;
-    const double steps = point.keys[STEPS];
-    point.keys[STEPS] = 1;
-    const double single_us = findings_result(findings, point).value;
-    point.keys[STEPS] = QUOTED_STEPS;
-    const double quoted_us = findings_result(findings, point).value;
-    const double further_us = (quoted_us * QUOTED_STEPS - single_us) / (QUOTED_STEPS - 1);
-    return (single_us + (steps - 1) * further_us) / steps;
+    const double first_us = solve_us(findings, point.variant, 1, point.keys[UNKNOWNS]);
+    if (point.variant == PING_PONG)
+        return first_us;
+    const double further_us = (solve_us(findings, RESIDENT, QUOTED_STEPS, FEWEST_UNKNOWNS) -
+                               solve_us(findings, RESIDENT, 1, FEWEST_UNKNOWNS)) /
+                              (QUOTED_STEPS - 1);
+    return (first_us + (point.keys[STEPS] - 1) * further_us) / point.keys[STEPS];
 }
 
 static void fit(struct findings *findings)
@@ -161,7 +167,7 @@ const struct experiment ping_pong_experiment = {
             {"steps", UNIT_COUNT, "steps of the solver", 1, MOST_STEPS, 1},
             {"unknowns", UNIT_COUNT, "floats in the solution", 1, 1 << 24, 1},
         },
-    .full = {{ALL_VARIANTS, {"32", "256:1048576:x4"}}, {ALL_VARIANTS, {"1:64:x2", "262144"}}},
+    .full = {{ALL_VARIANTS, {"1,32", "256:1048576:x4"}}, {ALL_VARIANTS, {"1:64:x2", "262144"}}},
     .quick = {{ALL_VARIANTS, {"32", "262144"}}},
     .result = {"step_us", UNIT_US, "time of the whole solve, over its steps"},
     .details = {{"bus_bytes", UNIT_BYTES, "copied in the whole solve, both ways"}},

@@ -89,14 +89,26 @@ static struct point control(struct point point)
     return point;
 }
 
-/* Blocks are not preempted, so a request behind a full card waits for as long as they last. */
-static double model(const struct findings *findings, struct point point, const void *context)
+/* Blocks are not preempted, so a request behind a full card waits for as long as they last. Its
+ * copy in and its launch pass meanwhile, so less than a whole round trip remains after them. */
+static double model(const struct findings *findings, struct point point, const void *saved_us)
 {
-    (void)context;
     if (point.variant == IDLE)
         return NO_VALUE;
     const double idle_us = findings_result(findings, control(point)).value;
-    return point.variant == BEHIND ? idle_us + point.keys[BACKGROUND_US] : idle_us;
+    if (point.variant == BESIDE)
+        return idle_us;
+    return idle_us + point.keys[BACKGROUND_US] - *(const double *)saved_us;
+}
+
+static double fit_saved_us(struct findings *findings)
+{
+    const struct point behind = {BEHIND, {0, 50}};
+    const double idle_us = findings_result(findings, control(behind)).value;
+    const struct series series = findings_series(findings, behind, BACKGROUND_US, 0, HUGE_VAL);
+    for (size_t i = 0; i < series.count; i++)
+        series.y[i] = idle_us + series.x[i] - series.y[i];
+    return median_of(series.y, series.count).value;
 }
 
 static void fit(struct findings *findings)
@@ -108,7 +120,8 @@ static void fit(struct findings *findings)
     findings_constant(
         findings, "round_trip_behind_slowdown",
         findings_slowdown(findings, (struct point){BEHIND, {QUOTED_BACKGROUND_US, 50}}));
-    findings_model(findings, model, NULL);
+    const double saved_us = fit_saved_us(findings);
+    findings_model(findings, model, &saved_us);
 }
 
 const struct experiment round_trip_experiment = {

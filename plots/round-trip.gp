@@ -7,9 +7,9 @@ set xlabel 'percentile, with another kernel of 100 µs'
 set xtics ("50" log10(2), "90" 1, "99" 2, "99.9" 3)
 set xrange [0.2:3.1]
 set yrange [0:*]
-call 'curve.gp' 'idle' 'variant("idle")'
 call 'curve.gp' 'behind' 'variant("behind") && cell("background_us") == 100'
 call 'curve.gp' 'beside' 'variant("beside") && cell("background_us") == 100'
+call 'curve.gp' 'idle' 'variant("idle")'
 call 'panel.gp'
 
 x = 'background_us'
