@@ -34,6 +34,8 @@
     X(round_trip) \
     X(ping_pong) \
     /* end of launches */ \
+    X(offload) \
+    X(prediction) \
     /* end of offload */
 /* clang-format on */
 

@@ -27,6 +27,9 @@ sources_in(experiments bench/*.c)
 list(FILTER experiments EXCLUDE REGEX "/main\\.c$")
 add_library(experiments STATIC ${experiments})
 target_link_libraries(experiments PUBLIC kernels measure OpenMP::OpenMP_C)
+# A fair CPU gets fused multiply-adds, which strict C11 forbids, and vector forms of exp and log.
+set_property(SOURCE bench/offload_cpu.c PROPERTY COMPILE_OPTIONS -O3 -ffp-contract=fast)
+set_property(SOURCE bench/programs_cpu.c PROPERTY COMPILE_OPTIONS -O3 -ffp-contract=fast -ffast-math)
 
 sources_in(gpu harness/gpu/*.c harness/gpu/*.cpp harness/gpu/*.cu)
 get_filename_component(toolkit ${CMAKE_CUDA_COMPILER} REALPATH)

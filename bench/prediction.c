@@ -1,0 +1,183 @@
+#include "bench/programs.h"
+#include "harness/model/cost.h"
+
+enum { PROGRAM, SIZE };
+enum { GPU_VARIANTS = ONLY(GPU_RESIDENT) | ONLY(GPU_ROUND_TRIP) };
+
+/* Within this factor of each other, either side is a fair pick. */
+static const double TIE = 1.5;
+
+static double predicted_ns(struct trial *trial, const struct workload *workload, bool on_gpu)
+{
+    const struct card *card = trial_card(trial);
+    struct machine machine = {trial_constants(trial), card->sm_count, card->sm_mhz,
+                              (double)card->l2_bytes};
+    const double gpu_s = cost_on_gpu(&machine, workload).total_s,
+                 cpu_s = cost_on_cpu(&machine, workload).seconds;
+    struct error error;
+    if (!machine_had_all(&machine, &error))
+        trial_skip(trial, "%s", error.message);
+    return 1e9 * (on_gpu ? gpu_s : cpu_s);
+}
+
+static void measure(struct trial *trial, struct point point)
+{
+    const enum program program = (enum program)point.keys[PROGRAM];
+    const enum program_size size = (enum program_size)point.keys[SIZE];
+    const struct job job = program_job(program, size, trial_seed(trial));
+    struct workload workload = program_workload(program, size);
+    if (point.variant == GPU_ROUND_TRIP) {
+        workload.upload_bytes = (double)job_in_bytes(&job);
+        workload.download_bytes = (double)job_out_bytes(&job);
+    }
+    const double predicted = predicted_ns(trial, &workload, ONLY(point.variant) & GPU_VARIANTS);
+    trial_detail(trial, "items", workload.items);
+    trial_detail(trial, "flop_per_item", workload.flop_per_item);
+    trial_detail(trial, "bytes_per_item", workload.bytes_per_item);
+    trial_detail(trial, "upload_bytes", workload.upload_bytes);
+    trial_detail(trial, "download_bytes", workload.download_bytes);
+    trial_detail(trial, "predicted_ns", predicted);
+
+    /* Where the arrays cannot stay in the L2, DRAM must move what the description says. */
+    const double bytes = workload.items * workload.bytes_per_item;
+    if (bytes > 4.0 * (double)trial_card(trial)->l2_bytes)
+        trial_expect(trial, &counter_dram_bytes, 0.75 * bytes, 1.25 * bytes);
+    const double measured = job_measure(trial, &job, (enum venue)point.variant).value;
+    trial_detail(trial, "error_pct", 100 * (predicted / measured - 1));
+}
+
+/* One core stands a chance only at the smallest size. */
+static bool applies(struct point point)
+{
+    return point.variant != CPU_CORE || point.keys[SIZE] == SMALL;
+}
+
+static struct point control(struct point point)
+{
+    point.variant = CPU_ALL;
+    return point;
+}
+
+static double model(const struct findings *findings, struct point point, const void *unused)
+{
+    (void)unused;
+    return findings_detail(findings, point, "predicted_ns");
+}
+
+/* The model's CPU is the quicker of one core and all. */
+static double cpu_ns(const struct findings *findings, struct point point)
+{
+    const double all = findings_result(findings, control(point)).value;
+    point.variant = CPU_CORE;
+    const double one = findings_result(findings, point).value;
+    return one < all ? one : all;
+}
+
+/* In ascending order. */
+static struct series errors_pct(struct findings *findings, unsigned variants)
+{
+    const struct series series = findings_all(findings, variants);
+    for (size_t i = 0; i < series.count; i++) {
+        const struct point point = series.points[i];
+        const double measured = point.variant == CPU_ALL ? cpu_ns(findings, point) : series.y[i];
+        series.y[i] = 100 * fabs(model(findings, point, NULL) / measured - 1);
+    }
+    sort_values(series.y, series.count);
+    return series;
+}
+
+static double wrong_picks(struct findings *findings)
+{
+    const struct series gpu = findings_all(findings, GPU_VARIANTS);
+    double wrong = gpu.count > 0 ? 0 : NO_VALUE;
+    for (size_t i = 0; i < gpu.count; i++) {
+        const struct point point = gpu.points[i];
+        const double speedup = cpu_ns(findings, point) / gpu.y[i];
+        const bool picks_gpu = model(findings, point, NULL) < model(findings, control(point), NULL);
+        if (isnan(speedup))
+            return NO_VALUE;
+        wrong += picks_gpu ? speedup < 1 / TIE : speedup > TIE;
+    }
+    return wrong;
+}
+
+static void write_median(struct findings *findings, const char *name, unsigned variant)
+{
+    const struct series errors = errors_pct(findings, ONLY(variant));
+    findings_constant(findings, name, median_of(errors.y, errors.count));
+}
+
+static void fit(struct findings *findings)
+{
+    write_median(findings, "prediction_error_pct", GPU_ROUND_TRIP);
+    write_median(findings, "prediction_resident_error_pct", GPU_RESIDENT);
+    write_median(findings, "prediction_cpu_error_pct", CPU_ALL);
+    const struct series errors = errors_pct(findings, GPU_VARIANTS);
+    if (errors.count > 0)
+        findings_constant(findings, "prediction_worst_error_pct",
+                          estimate_exact(errors.y[errors.count - 1]));
+    findings_constant(findings, "prediction_wrong_picks", estimate_exact(wrong_picks(findings)));
+    findings_model(findings, model, NULL);
+}
+
+#define EVERY_PROGRAM "saxpy,stencil,n-body,options,histogram,spmv"
+
+const struct experiment prediction_experiment = {
+    .name = "prediction",
+    .bottleneck = BOTTLENECK_OFFLOAD,
+    .question = "How far can the advice be trusted on this machine?",
+    .how_to_read =
+        "Six programs that no constant was fitted on, each timed beside what `warpgauge advise` "
+        "predicts from its count of items, FLOP and bytes. Predicted over measured time is 1 for a "
+        "perfect prediction. Below 1 the model is too hopeful, as it is where a program spends its "
+        "time on something other than arithmetic and streaming memory.",
+    .variants =
+        {
+            {"gpu-resident", "one launch and the wait for it, with the data on the card"},
+            {"gpu-round-trip", "upload from pinned memory, launch, download and wait"},
+            {"cpu-core", "vectorised, on one core"},
+            {"cpu-all", "vectorised, on all permitted cores"},
+        },
+    .axes =
+        {
+            {"program", UNIT_TEXT, "what is computed",
+             .choices = {"saxpy", "stencil", "n-body", "options", "histogram", "spmv"}},
+            {"size", UNIT_TEXT, "a few microseconds of work, some tens, or enough to stream DRAM",
+             .choices = {"small", "medium", "large"}},
+        },
+    .full = {{ALL_VARIANTS, {EVERY_PROGRAM, "small,medium,large"}}},
+    .quick = {{ALL_VARIANTS, {EVERY_PROGRAM, "medium"}}},
+    .counted = {{ONLY(GPU_RESIDENT), {EVERY_PROGRAM, "large"}}},
+    .result = {"time_ns", UNIT_NS, "time until the result is there"},
+    .details =
+        {
+            {"items", UNIT_COUNT, "the description's --items"},
+            {"flop_per_item", UNIT_COUNT, "the description's --flop-per-item"},
+            {"bytes_per_item", UNIT_BYTES, "the description's --bytes-per-item"},
+            {"upload_bytes", UNIT_BYTES, "the description's --upload"},
+            {"download_bytes", UNIT_BYTES, "the description's --download"},
+            {"cores", UNIT_COUNT, "CPU cores used"},
+            {"predicted_ns", UNIT_NS, "what advise says; for the CPU, of its quicker way"},
+            {"error_pct", UNIT_PERCENT, "how far the prediction lies above the measured time"},
+        },
+    .counters = {&counter_dram_bytes},
+    .constants =
+        {
+            {"prediction_error_pct", UNIT_PERCENT, BETTER_NEITHER, KIND_FIT,
+             "Median error of the predicted GPU time with the round trip", .side = SIDE_HOST},
+            {"prediction_resident_error_pct", UNIT_PERCENT, BETTER_NEITHER, KIND_FIT,
+             "Median error of the predicted GPU time with the data resident", .side = SIDE_HOST},
+            {"prediction_worst_error_pct", UNIT_PERCENT, BETTER_NEITHER, KIND_FIT,
+             "Largest error of a predicted GPU time", .side = SIDE_HOST},
+            {"prediction_cpu_error_pct", UNIT_PERCENT, BETTER_NEITHER, KIND_FIT,
+             "Median error of the predicted CPU time", .side = SIDE_HOST},
+            {"prediction_wrong_picks", UNIT_COUNT, BETTER_NEITHER, KIND_FIT,
+             "Cases in which the side predicted to win was over 1.5 times slower",
+             .side = SIDE_HOST},
+        },
+    .applies = applies,
+    .control = control,
+    .measure = measure,
+    .fit = fit,
+    .seconds = 3,
+};

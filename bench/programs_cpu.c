@@ -1,0 +1,91 @@
+#include "bench/cpu_versions.h"
+#include "kernels/programs.h"
+
+VECTORISED void saxpy_on_cpu(const struct job_args *args, size_t first, size_t end)
+{
+    const float *x = args->in, *y = x + args->items;
+    float *out = args->out;
+#pragma omp simd
+    for (size_t i = first; i < end; i++)
+        out[i] = SAXPY_A * x[i] + y[i];
+}
+
+VECTORISED void stencil_on_cpu(const struct job_args *args, size_t first, size_t end)
+{
+    const float *up = args->in, *own = up + STENCIL_WIDTH, *down = own + STENCIL_WIDTH;
+    const float *left = own - 1, *right = own + 1;
+    float *out = args->out;
+#pragma omp simd
+    for (size_t i = first; i < end; i++)
+        out[i] = STENCIL_KEPT * own[i] + STENCIL_SHARED * (left[i] + right[i] + up[i] + down[i]);
+}
+
+VECTORISED void nbody_on_cpu(const struct job_args *args, size_t first, size_t end)
+{
+    const size_t bodies = args->items;
+    const float *xs = args->in, *ys = xs + bodies, *zs = ys + bodies, *masses = zs + bodies;
+    float *out = args->out;
+    for (size_t own = first; own < end; own++) {
+        float pull_x = 0, pull_y = 0, pull_z = 0;
+#pragma omp simd reduction(+ : pull_x, pull_y, pull_z)
+        for (size_t other = 0; other < bodies; other++) {
+            const float x = xs[other] - xs[own], y = ys[other] - ys[own], z = zs[other] - zs[own];
+            const float inverse = 1 / sqrtf(NBODY_SOFTENING + x * x + y * y + z * z);
+            const float weight = masses[other] * inverse * inverse * inverse;
+            pull_x += weight * x;
+            pull_y += weight * y;
+            pull_z += weight * z;
+        }
+        out[own] = pull_x;
+        out[bodies + own] = pull_y;
+        out[2 * bodies + own] = pull_z;
+    }
+}
+
+/* Flattened, because a clone does not inline a function compiled for the plain instruction set. */
+__attribute__((flatten)) VECTORISED void options_on_cpu(const struct job_args *args, size_t first,
+                                                        size_t end)
+{
+    const float *spots = args->in, *strikes = spots + args->items, *years = strikes + args->items;
+    float *restrict calls = args->out, *restrict puts = calls + args->items;
+    for (size_t i = first; i < end; i++) {
+        const struct option_prices prices =
+            option_priced(1 + spots[i], 1 + strikes[i], 1 + years[i]);
+        calls[i] = prices.call;
+        puts[i] = prices.put;
+    }
+}
+
+VECTORISED void histogram_on_cpu(const struct job_args *args, size_t first, size_t end)
+{
+    const float *values = args->in;
+    uint32_t counts[HISTOGRAM_BINS] = {0};
+    for (size_t i = first; i < end; i++)
+        counts[(unsigned)(int)(values[i] * HISTOGRAM_BINS) % HISTOGRAM_BINS]++;
+    uint32_t *total = args->out;
+#pragma omp critical
+    for (size_t bin = 0; bin < HISTOGRAM_BINS; bin++)
+        total[bin] += counts[bin];
+}
+
+VECTORISED void spmv_on_cpu(const struct job_args *args, size_t first, size_t end)
+{
+    /* A block of sums stays in the L1 while the arrays, which would share its sets, pass in turn.
+     */
+    enum { BLOCK_ROWS = 2048 };
+    const size_t rows = args->items;
+    for (; first < end; first += BLOCK_ROWS) {
+        const int count = end - first < BLOCK_ROWS ? (int)(end - first) : BLOCK_ROWS;
+        const float *x = (const float *)args->in + spmv_x_start(rows) + first;
+        float *sums = (float *)args->out + first;
+        for (int row = 0; row < count; row++)
+            sums[row] = 0;
+        for (size_t start = first; start < SPMV_ENTRIES * rows; start += rows) {
+            const float *values = (const float *)args->in + start;
+            const uint32_t *columns = (const uint32_t *)args->in + spmv_columns_start(rows) + start;
+#pragma omp simd
+            for (int row = 0; row < count; row++)
+                sums[row] += values[row] * x[row + (int)(columns[row] % SPMV_BAND)];
+        }
+    }
+}

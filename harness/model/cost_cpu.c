@@ -1,0 +1,67 @@
+/* The CPU's side of the cost model: vectorised code on one core or on all, whichever is quicker. */
+
+#include "harness/model/cost.h"
+
+static const double GIGA = 1e9, MEGA = 1e6, LINE_BYTES = 64;
+
+const struct cpu_rung cpu_rungs[CPU_RUNGS] = {
+    {8e4, "cpu_80kb_gb_per_s"}, {8e5, "cpu_800kb_gb_per_s"}, {8e6, "cpu_8mb_gb_per_s"},
+    {8e7, "cpu_80mb_gb_per_s"}, {8e8, "cpu_gb_per_s"},
+};
+
+static double rate_of(struct machine *machine, const char *name)
+{
+    return GIGA * machine_price(machine, "offload", name);
+}
+
+/* Between the two nearest footprints that were measured, so that no cache's size need be known. */
+static double memory_rate(struct machine *machine, double footprint_bytes)
+{
+    size_t above = 0;
+    while (above < CPU_RUNGS - 1 && cpu_rungs[above].bytes < footprint_bytes)
+        above++;
+    const struct cpu_rung *high = &cpu_rungs[above];
+    if (above == 0 || footprint_bytes >= high->bytes)
+        return rate_of(machine, high->constant);
+    const struct cpu_rung *low = high - 1;
+    const double share = log(footprint_bytes / low->bytes) / log(high->bytes / low->bytes);
+    return pow(rate_of(machine, high->constant), share) *
+           pow(rate_of(machine, low->constant), 1 - share);
+}
+
+static void add_arithmetic(struct machine *machine, const struct workload *workload, double flop,
+                           struct work_cost *cost)
+{
+    if (workload->serial) {
+        cost->arithmetic = term_of(flop, rate_of(machine, "cpu_serial_gflop_per_s"), 1);
+        return;
+    }
+    const double all_fp32 = rate_of(machine, "cpu_fp32_gflop_per_s");
+    const double all = workload->fp64 ? rate_of(machine, "cpu_fp64_gflop_per_s") : all_fp32;
+    const double one = rate_of(machine, "cpu_core_gflop_per_s") * all / all_fp32;
+    const double fork_s = machine_price(machine, "offload", "cpu_fork_us") / MEGA;
+    const bool forks = fork_s + flop / all < flop / one;
+    cost->arithmetic = term_of(flop, forks ? all : one, 1);
+    cost->fork_s = forks ? fork_s : 0;
+}
+
+struct work_cost cost_on_cpu(struct machine *machine, const struct workload *workload)
+{
+    struct work_cost cost = {.seconds = workload->cpu_s};
+    if (!isnan(workload->cpu_s))
+        return cost;
+    const double flop = workload->items * workload->flop_per_item,
+                 bytes = workload->items * workload->bytes_per_item;
+    if (flop > 0)
+        add_arithmetic(machine, workload, flop, &cost);
+    if (bytes > 0) {
+        const double penalty = workload_stride_factor(workload, LINE_BYTES);
+        double rate = memory_rate(machine, bytes * penalty);
+        if (workload->serial && bytes * penalty > cpu_rungs[1].bytes)
+            rate = fmin(rate, rate_of(machine, "cpu_core_gb_per_s"));
+        cost.memory = term_of(bytes, rate, penalty);
+    }
+    /* The bandwidths were measured with the fork in them. */
+    cost.seconds = fmax(cost.fork_s + cost.arithmetic.seconds, cost.memory.seconds);
+    return cost;
+}

@@ -1,0 +1,36 @@
+#include "harness/model/machine.h"
+
+#include "harness/base/memory.h"
+
+#include <stdlib.h>
+
+double machine_price(struct machine *machine, const char *experiment, const char *name)
+{
+    const double value = constants_value(machine->constants, name);
+    if (value > 0)
+        return value;
+    if (!machine->first_missing)
+        machine->first_missing = name;
+    for (size_t i = 0; i < COUNT_OF(machine->experiments_missing); i++) {
+        const char **slot = &machine->experiments_missing[i];
+        if (!*slot || text_equal(*slot, experiment)) {
+            *slot = experiment;
+            break;
+        }
+    }
+    return NO_VALUE;
+}
+
+bool machine_had_all(const struct machine *machine, struct error *error)
+{
+    if (!machine->first_missing)
+        return true;
+    char *experiments = NULL;
+    for (size_t i = 0; i < COUNT_OF(machine->experiments_missing); i++)
+        if (machine->experiments_missing[i])
+            text_append(&experiments, " ", "%s", machine->experiments_missing[i]);
+    fail(error, "the constant %s is missing; measure a run that includes: %s",
+         machine->first_missing, experiments);
+    free(experiments);
+    return false;
+}

@@ -1,0 +1,29 @@
+#include "harness/model/workload.h"
+
+#include "harness/base/stats.h"
+
+struct workload workload_plain(void)
+{
+    return (struct workload){
+        .items = NO_VALUE,
+        .flop_per_item = NO_VALUE,
+        .bytes_per_item = NO_VALUE,
+        .iterations = 1,
+        .branch_paths = 1,
+        .stride = 1,
+        .cpu_s = NO_VALUE,
+        .kernel_s = NO_VALUE,
+        .bus_bytes_per_s = NO_VALUE,
+    };
+}
+
+bool workload_ping_pongs(const struct workload *workload)
+{
+    return !workload->resident && workload->upload_bytes + workload->download_bytes > 0;
+}
+
+double workload_stride_factor(const struct workload *workload, double fetch_bytes)
+{
+    const double element_bytes = workload->fp64 ? sizeof(double) : sizeof(float);
+    return fmax(1, fmin(workload->stride, fetch_bytes / element_bytes));
+}
