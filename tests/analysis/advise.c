@@ -1,0 +1,368 @@
+#include "harness/base/memory.h"
+#include "harness/base/units.h"
+#include "harness/store/run.h"
+#include "tests/support/program.h"
+#include "tests/support/scratch.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* A card of round figures, so that every expectation can be worked out by hand. */
+static const char *const constants[] = {
+    "bandwidth,dram_copy_gb_per_s,1000",
+    "bandwidth,l2_read_gb_per_s,4000",
+    "roofline,fp32_gflop_per_s,10000",
+    "roofline,fp64_gflop_per_s,500",
+    "latency,l2_latency_cycles,200",
+    "latency,dram_latency_cycles,640",
+    "stride,fetch_bytes,64",
+    "divergence-branch,branch_32way_slowdown,32",
+    "transfer,pinned_h2d_gb_per_s,20",
+    "transfer,pinned_d2h_gb_per_s,25",
+    "transfer,pageable_h2d_gb_per_s,5",
+    "transfer,pageable_d2h_gb_per_s,10",
+    "transfer,copy_latency_us,7",
+    "launch,launch_wait_us,10",
+    "launch,launch_queued_us,4",
+    "launch,launch_graph_us,1",
+    "round-trip,round_trip_p50_us,20",
+    "round-trip,round_trip_p99_us,520",
+    "offload,cpu_80kb_gb_per_s,100",
+    "offload,cpu_800kb_gb_per_s,400",
+    "offload,cpu_8mb_gb_per_s,400",
+    "offload,cpu_80mb_gb_per_s,200",
+    "offload,cpu_gb_per_s,50",
+    "offload,cpu_core_gb_per_s,10",
+    "offload,cpu_fp32_gflop_per_s,800",
+    "offload,cpu_fp64_gflop_per_s,400",
+    "offload,cpu_core_gflop_per_s,100",
+    "offload,cpu_serial_gflop_per_s,2",
+    "offload,gpu_serial_gflop_per_s,0.5",
+    "offload,cpu_fork_us,2",
+    "prediction,prediction_error_pct,4.25",
+    "prediction,prediction_worst_error_pct,37.5",
+};
+
+static void put_in(const char *folder, const char *name, const char *text)
+{
+    put_file(kept(text_format("%s/%s", folder, name)), text);
+}
+
+/* With the constants of all experiments but those named. */
+static const char *run_without(const char *experiments)
+{
+    const char *folder = scratch_path("run");
+    mkdir(folder, 0700);
+    char *summary = text_copy(SUMMARY_HEADER "\n");
+    for (size_t i = 0; i < COUNT_OF(constants); i++)
+        if (!strstr(experiments,
+                    kept(text_format("%.*s", (int)strcspn(constants[i], ","), constants[i]))))
+            text_append(&summary, "", "%s,,,,,fit,host,\n", constants[i]);
+    put_in(folder, "summary.csv", kept(summary));
+    put_in(folder, "columns.csv", COLUMNS_HEADER "\n");
+    put_in(folder, "experiments.csv", EXPERIMENTS_HEADER "\n");
+    put_in(folder, "run.csv",
+           FACTS_HEADER "\nformat_version,1\ncomplete,true\nmode,full\ngpu_name,Round GPU\n"
+                        "sm_count,100\nsm_mhz,1000\nl2_bytes,40000000\nmemory_bytes,16000000000\n"
+                        "cpu_name,\"Round CPU, revised\"\ncpu_cores,8\n");
+    return folder;
+}
+
+/* The options are separated by spaces. */
+static struct outcome_of_program advise_on(const char *run, const char *options)
+{
+    const char *argv[64] = {WARPGAUGE_PROGRAM, "advise", run};
+    char *rest = text_copy(options);
+    kept(rest);
+    for (size_t count = 3; rest && *rest && count + 1 < COUNT_OF(argv); count++)
+        argv[count] = strsep(&rest, " ");
+    return run_program(argv);
+}
+
+static const char *csv_on(const char *run, const char *options)
+{
+    const struct outcome_of_program outcome =
+        advise_on(run, kept(text_format("--format csv %s", options)));
+    cr_assert_eq(outcome.status, 0, "%s: %s", options, outcome.err);
+    cr_expect(!strstr(outcome.out, "nan") && !strstr(outcome.out, "inf"), "%s", outcome.out);
+    return outcome.out;
+}
+
+static const char *csv_of(const char *options)
+{
+    return csv_on(run_without(""), options);
+}
+
+static const char *word_at(const char *csv, const char *key)
+{
+    const char *row = strstr(csv, kept(text_format("\n%s,", key)));
+    cr_assert(row, "no key %s in:\n%s", key, csv);
+    const char *value = row + strlen(key) + 2;
+    return kept(text_format("%.*s", (int)strcspn(value, "\r\n"), value));
+}
+
+static void expect_word(const char *csv, const char *key, const char *wanted)
+{
+    cr_expect(text_equal(word_at(csv, key), wanted), "%s is not '%s' in:\n%s", key, wanted, csv);
+}
+
+static void expect_near(const char *csv, const char *key, double wanted)
+{
+    cr_expect(fabs(parse_number(word_at(csv, key)) - wanted) <= 1e-3 * wanted,
+              "%s is not %g in:\n%s", key, wanted, csv);
+}
+
+static void expect_says(const char *text, const char *wanted)
+{
+    cr_expect(strstr(text, wanted), "no '%s' in:\n%s", wanted, text);
+}
+
+#define BUS_BOUND                                                                                  \
+    "--upload 500MB --download 500MB --bus-rate 25GB/s --kernel-time 40ms --cpu-time 50ms"
+/* 1000 blocks for each SM. 2.56 ms on the GPU, and 32 ms on the CPU. */
+#define COMPUTE_BOUND "--items 25.6e6 --flop-per-item 1000 --bytes-per-item 8"
+/* 1.024 ms on the GPU, and 20.48 ms on the CPU. */
+#define MEMORY_BOUND "--items 128e6 --flop-per-item 2 --bytes-per-item 8"
+
+Test(advise, a_faster_kernel_loses_to_the_bus)
+{
+    const char *csv = csv_of(BUS_BOUND);
+    expect_word(csv, "transfer_s", "0.04");
+    expect_word(csv, "kernel_s", "0.04");
+    expect_near(csv, "gpu_s", 0.08);
+    expect_near(csv, "speedup", 0.625);
+    expect_word(csv, "verdict", "no");
+    const char *text = advise_on(run_without(""), BUS_BOUND).out;
+    expect_says(text, "Round GPU: no");
+    expect_says(text, "80.0 ms");
+    expect_says(text, "500 MB / 25 GB/s = 20 ms");
+}
+
+Test(advise, the_whole_program_follows_amdahls_law)
+{
+    const char *csv = csv_of("--fraction 0.9 --cpu-time 10s --kernel-time 1s");
+    expect_near(csv, "program_speedup", 5.263);
+    expect_near(csv, "program_ceiling", 10);
+    expect_near(csv_of("--fraction 0.9 --cpu-time 100s --kernel-time 1s"), "program_speedup",
+                9.174);
+    expect_near(csv_of("--fraction 0.6 --cpu-time 10s --kernel-time 1s"), "program_ceiling", 2.5);
+    expect_word(csv_of("--fraction 1 --cpu-time 10s --kernel-time 1s"), "program_ceiling", "");
+
+    const char *run = run_without("");
+    expect_says(advise_on(run, "--fraction 0.9 --cpu-time 10s --kernel-time 1s").out,
+                "5.3x = 1 / (0.1 + 0.9 / 10.0), with a ceiling of 10x");
+    expect_says(advise_on(run, "--fraction 0.9 --cpu-time 100s --kernel-time 1s").out, "9.2x");
+    expect_says(advise_on(run, "--fraction 0.6 --cpu-time 10s --kernel-time 1s").out, "of 2.5x");
+}
+
+Test(advise, a_kernel_takes_the_longer_of_its_arithmetic_and_its_memory)
+{
+    const char *csv = csv_of(COMPUTE_BOUND);
+    expect_near(csv, "kernel_s", 2.56e-3);
+    expect_near(csv, "cpu_s", 32e-3);
+    expect_word(csv, "bottleneck", "compute");
+    csv = csv_of(COMPUTE_BOUND " --type fp64");
+    expect_near(csv, "kernel_s", 51.2e-3);
+    expect_near(csv, "cpu_s", 64e-3);
+    expect_word(csv, "best_change", "fp32");
+    csv = csv_of(MEMORY_BOUND);
+    expect_near(csv, "kernel_s", 1.024e-3);
+    expect_near(csv, "cpu_s", 20.48e-3);
+    expect_word(csv, "bottleneck", "memory bandwidth");
+    expect_word(csv, "best_change", "reuse");
+}
+
+Test(advise, small_data_is_served_by_the_caches)
+{
+    const char *csv = csv_of("--items 256000 --flop-per-item 0 --bytes-per-item 31.25");
+    expect_near(csv, "kernel_s", 8e6 / 4000e9);
+    expect_near(csv, "cpu_s", 8e6 / 400e9);
+    /* Halfway, on a logarithmic scale, from 200 GB/s at 80 MB to 50 at 800. */
+    expect_near(csv_of("--items 1e6 --bytes-per-item 252.98"), "cpu_s", 252.98e6 / 100e9);
+}
+
+Test(advise, few_items_leave_the_chip_idle_and_the_cpu_on_one_core)
+{
+    const char *csv = csv_of("--items 256 --flop-per-item 1e6 --bytes-per-item 4");
+    expect_near(csv, "kernel_s", 256e6 / 100e9);
+    expect_word(csv, "bottleneck", "occupancy");
+    expect_word(csv, "best_change", "batch");
+    expect_near(csv_of("--items 100 --flop-per-item 1000"), "cpu_s", 1e-6);
+    expect_near(csv_of("--items 800 --flop-per-item 1000"), "cpu_s", 3e-6);
+}
+
+Test(advise, irregular_work_pays_its_penalty_and_is_offered_the_cure)
+{
+    const char *csv = csv_of(COMPUTE_BOUND " --branch-paths 8");
+    expect_near(csv, "kernel_s", 8 * 2.56e-3);
+    expect_word(csv, "bottleneck", "divergence");
+    expect_word(csv, "best_change", "group-branches");
+    expect_near(csv_of(MEMORY_BOUND " --stride 4"), "kernel_s", 4 * 1.024e-3);
+    csv = csv_of(MEMORY_BOUND " --stride 1000");
+    expect_near(csv, "kernel_s", 16 * 1.024e-3);
+    expect_word(csv, "bottleneck", "coalescing");
+    expect_word(csv, "best_change", "coalesce");
+    expect_near(csv_of(MEMORY_BOUND " --stride 1000 --type fp64"), "kernel_s", 8 * 1.024e-3);
+}
+
+Test(advise, serial_work_runs_on_one_thread_and_fails_the_first_check)
+{
+    const char *csv =
+        csv_of("--items 1e8 --flop-per-item 10 --bytes-per-item 8 --serial --resident");
+    expect_near(csv, "kernel_s", 2 + 8e8 / 128 * 640e-9);
+    expect_near(csv, "cpu_s", 0.5);
+    expect_word(csv, "check_items", "fail");
+    expect_word(csv, "bottleneck", "latency");
+    expect_word(csv, "verdict", "no");
+}
+
+Test(advise, data_crosses_on_every_iteration_unless_it_is_resident)
+{
+#define SOLVER COMPUTE_BOUND " --upload 200MB --download 100MB --iterations 1000"
+    const char *csv = csv_of(SOLVER);
+    expect_near(csv, "transfer_s", 1000 * (10e-3 + 4e-3 + 10e-6));
+    expect_near(csv, "launch_s", 1000 * 10e-6);
+    expect_near(csv, "cpu_s", 32);
+    expect_word(csv, "bottleneck", "transfers");
+    expect_word(csv, "best_change", "resident");
+    expect_near(csv, "best_change_gain", 16.58 / 2.575);
+    csv = csv_of(SOLVER " --resident");
+    expect_near(csv, "transfer_s", 14.01e-3);
+    expect_near(csv, "launch_s", 10e-6 + 999 * 1e-6);
+    expect_near(csv, "gpu_s", 2.575);
+    expect_word(csv, "best_change", "");
+    csv = csv_of(COMPUTE_BOUND " --upload 200MB --download 100MB --pageable");
+    expect_near(csv, "transfer_s", 40e-3 + 10e-3 + 14e-6);
+    expect_word(csv, "best_change", "pin");
+    expect_word(csv_of(BUS_BOUND), "best_change", "overlap");
+}
+
+Test(advise, short_kernels_wait_for_their_launches)
+{
+    const char *csv = csv_of("--kernel-time 1us --cpu-time 9us --iterations 1e6 --resident");
+    expect_near(csv, "launch_s", 3);
+    expect_word(csv, "bottleneck", "launches");
+    expect_word(csv, "best_change", "graph");
+    expect_near(csv, "best_change_gain", 2);
+}
+
+Test(advise, the_verdict_counts_failed_and_unknown_checks)
+{
+#define FAST "--cpu-time 1s --kernel-time 10us "
+#define SOUND FAST "--items 1e5 --flop-per-item 8 --bytes-per-item 8 "
+    static const struct {
+        const char *options, *failed, *verdict;
+    } cases[] = {
+        {SOUND "--resident", "0", "go"},
+        {SOUND "--upload 0", "0", "go"},
+        {SOUND "--upload 1GB", "0", "go"},
+        {SOUND, "0", "warning"},
+        {FAST "--resident", "0", "warning"},
+        {SOUND "--resident --items 99999", "1", "warning"},
+        {SOUND "--resident --serial", "1", "warning"},
+        {SOUND "--resident --flop-per-item 7.9", "1", "warning"},
+        {SOUND "--resident --bytes-per-item 0", "0", "go"},
+        {SOUND "--resident --items 99999 --flop-per-item 7.9", "2", "no"},
+        {SOUND "--upload 21GB", "1", "no"},
+        {SOUND "--upload 21GB --resident", "0", "no"},
+        {SOUND "--resident --budget 1ms", "1", "warning"},
+        {SOUND "--resident --budget 1.1ms", "0", "go"},
+        /* 2.01 ms, and a tail of 0.5. */
+        {SOUND "--resident --kernel-time 2ms --budget 2.5ms", "1", "warning"},
+        {SOUND "--resident --kernel-time 2ms --budget 2.6ms", "0", "go"},
+        {SOUND "--upload 200MB --iterations 50 --budget 10ms", "1", "warning"},
+        {SOUND "--upload 200MB --iterations 50 --budget 11ms", "0", "go"},
+        {SOUND "--upload 200MB --iterations 50 --budget 2ms --resident", "0", "go"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *csv = csv_of(cases[i].options);
+        cr_expect(text_equal(word_at(csv, "checks_failed"), cases[i].failed) &&
+                      text_equal(word_at(csv, "verdict"), cases[i].verdict),
+                  "%s:\n%s", cases[i].options, csv);
+    }
+}
+
+Test(advise, it_names_its_cpu_and_its_measured_error)
+{
+    const char *text = advise_on(run_without(""), COMPUTE_BOUND " --upload 17GB").out;
+    expect_says(text, "Round CPU, revised");
+    expect_says(text, "4.25%");
+    expect_says(text, "37.5%");
+    expect_says(text, "does not fit");
+    expect_word(csv_of(COMPUTE_BOUND), "cpu_name", "\"Round CPU, revised\"");
+    expect_says(advise_on(run_without("prediction"), COMPUTE_BOUND).out, "is unknown");
+    expect_word(csv_on(run_without("prediction"), COMPUTE_BOUND), "prediction_error_pct", "");
+}
+
+Test(advise, nonsense_is_refused_by_name_before_the_run_is_read)
+{
+    static const char *const cases[][2] = {
+        {"--upload", "-5MB"},       {"--download", "5parsecs"}, {"--fraction", "1.5"},
+        {"--fraction", "0"},        {"--items", "0"},           {"--items", "2.5"},
+        {"--items", "1e300"},       {"--iterations", "nan"},    {"--flop-per-item", "-1"},
+        {"--bytes-per-item", "x"},  {"--type", "fp16"},         {"--branch-paths", "33"},
+        {"--stride", "0"},          {"--budget", "5"},          {"--cpu-time", "0s"},
+        {"--kernel-time", "infms"}, {"--bus-rate", "25GB"},     {"--format", "json"},
+    };
+    const char *nowhere = scratch_path("nowhere");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const struct outcome_of_program outcome =
+            advise_on(nowhere, kept(text_format(COMPUTE_BOUND " %s %s", cases[i][0], cases[i][1])));
+        cr_expect_eq(outcome.status, 2, "%s %s", cases[i][0], cases[i][1]);
+        expect_says(outcome.err, cases[i][0]);
+    }
+    static const char *const incomplete[][2] = {
+        {"", "--items"},
+        {"--cpu-time 1s", "--kernel-time"},
+        {"--items 1e6", "--flop-per-item"},
+        {"--items 1e6 --flop-per-item 0 --bytes-per-item 0", "both be 0"},
+    };
+    for (size_t i = 0; i < COUNT_OF(incomplete); i++) {
+        const struct outcome_of_program outcome = advise_on(nowhere, incomplete[i][0]);
+        cr_expect_eq(outcome.status, 2, "%s", incomplete[i][0]);
+        expect_says(outcome.err, incomplete[i][1]);
+    }
+    cr_expect_eq(advise_on(nowhere, COMPUTE_BOUND).status, 1);
+}
+
+Test(advise, a_missing_constant_is_refused_with_its_experiment_only_where_it_is_needed)
+{
+    static const struct {
+        const char *experiment, *needs, *does_without;
+    } cases[] = {
+        {"roofline", COMPUTE_BOUND, COMPUTE_BOUND " --kernel-time 1ms"},
+        {"bandwidth", COMPUTE_BOUND, COMPUTE_BOUND " --bytes-per-item 0"},
+        {"offload", COMPUTE_BOUND, COMPUTE_BOUND " --cpu-time 1ms"},
+        {"transfer", COMPUTE_BOUND " --upload 1MB", BUS_BOUND},
+        {"round-trip", BUS_BOUND " --budget 1s", BUS_BOUND},
+        {"stride", MEMORY_BOUND " --stride 2", MEMORY_BOUND},
+        {"divergence-branch", COMPUTE_BOUND " --branch-paths 2", COMPUTE_BOUND},
+        {"latency", COMPUTE_BOUND " --serial", COMPUTE_BOUND},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *run = run_without(cases[i].experiment);
+        const struct outcome_of_program outcome = advise_on(run, cases[i].needs);
+        cr_expect(outcome.status == 1 && !*outcome.out, "%s", cases[i].experiment);
+        expect_says(outcome.err, kept(text_format("includes: %s\n", cases[i].experiment)));
+        csv_on(run, cases[i].does_without);
+    }
+    expect_says(advise_on(run_without("roofline launch offload"), COMPUTE_BOUND).err,
+                "includes: roofline launch offload\n");
+}
+
+Test(advise, a_cure_that_the_run_cannot_price_is_not_offered)
+{
+    expect_word(csv_on(run_without("round-trip"), COMPUTE_BOUND " --upload 200MB --pageable"),
+                "best_change", "");
+}
+
+Test(advise, the_largest_and_smallest_workloads_give_finite_figures)
+{
+    const char *csv = csv_of("--items 1e18 --flop-per-item 1e18 --bytes-per-item 1e18 --serial "
+                             "--iterations 1e18 --stride 1e18 --upload 1e18 --bus-rate 1B/s");
+    cr_expect_gt(parse_number(word_at(csv, "gpu_s")), 1e45);
+    csv = csv_of("--items 1 --flop-per-item 1e-9 --bytes-per-item 0 --fraction 1e-300");
+    expect_near(csv, "program_speedup", 1);
+    expect_word(csv, "flop_per_byte", "");
+}
