@@ -6,7 +6,7 @@
 
 const char *const check_names[CHECK_COUNT] = {"items", "intensity", "transfers", "latency"};
 const char *const grade_names[GRADE_COUNT] = {"pass", "fail", "unknown"};
-const char *const verdict_names[VERDICT_COUNT] = {"go", "warning", "no"};
+const char *const recommendation_names[RECOMMENDATION_COUNT] = {"go", "warning", "no"};
 
 static const double FEWEST_ITEMS = 1e5, LEAST_FLOP_PER_BYTE = 1, LEAST_BUDGET_S = 1e-3;
 
@@ -84,9 +84,9 @@ static void add_checks(struct advice *advice)
         advice->checks_failed += grades[i] == GRADE_FAIL;
         advice->checks_unknown += grades[i] == GRADE_UNKNOWN;
     }
-    advice->verdict = advice->checks_failed >= 2 || advice->speedup < 1    ? VERDICT_NO
-                      : advice->checks_failed + advice->checks_unknown > 0 ? VERDICT_WARNING
-                                                                           : VERDICT_GO;
+    advice->verdict = advice->checks_failed >= 2 || advice->speedup < 1    ? RECOMMEND_NO
+                      : advice->checks_failed + advice->checks_unknown > 0 ? RECOMMEND_WARNING
+                                                                           : RECOMMEND_GO;
 }
 
 static bool read_fact(const struct run *run, const char *key, double *value, struct error *error)

@@ -19,11 +19,11 @@ struct question {
 
 enum advice_check { CHECK_ITEMS, CHECK_INTENSITY, CHECK_TRANSFERS, CHECK_LATENCY, CHECK_COUNT };
 enum grade { GRADE_PASS, GRADE_FAIL, GRADE_UNKNOWN, GRADE_COUNT };
-enum verdict { VERDICT_GO, VERDICT_WARNING, VERDICT_NO, VERDICT_COUNT };
+enum recommendation { RECOMMEND_GO, RECOMMEND_WARNING, RECOMMEND_NO, RECOMMENDATION_COUNT };
 
 extern const char *const check_names[CHECK_COUNT];
 extern const char *const grade_names[GRADE_COUNT];
-extern const char *const verdict_names[VERDICT_COUNT];
+extern const char *const recommendation_names[RECOMMENDATION_COUNT];
 
 struct change {
     /* One word, and an instruction. Both are NULL where no change gains anything. */
@@ -48,7 +48,7 @@ struct advice {
     double flop_per_byte, saved_s, tail_s, latency_s;
     enum grade grades[CHECK_COUNT];
     unsigned checks_failed, checks_unknown;
-    enum verdict verdict;
+    enum recommendation verdict;
 
     /* Of the model, as the run's prediction experiment found it. */
     double error_pct, resident_error_pct, worst_error_pct, cpu_error_pct;

@@ -46,7 +46,7 @@ void advice_print_csv(const struct advice *advice, FILE *stream)
     add_number(&table, "prediction_worst_error_pct", advice->worst_error_pct);
     add_number(&table, "prediction_cpu_error_pct", advice->cpu_error_pct);
     add_checks(&table, advice);
-    TABLE_ADD(&table, "verdict", verdict_names[advice->verdict]);
+    TABLE_ADD(&table, "verdict", recommendation_names[advice->verdict]);
     csv_print(&table, stream);
     table_free(&table);
 }

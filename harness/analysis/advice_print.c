@@ -216,7 +216,7 @@ static void print_verdict(const struct advice *advice, FILE *stream)
         text_append(&reasons, "; ", "%u %s input", unknown,
                     unknown == 1 ? "check lacks its" : "checks lack their");
     print_heading(stream, "Verdict for %s: %s (%s)", advice->run->name,
-                  verdict_names[advice->verdict], reasons ? reasons : "every check passes");
+                  recommendation_names[advice->verdict], reasons ? reasons : "every check passes");
     free(reasons);
 }
 
