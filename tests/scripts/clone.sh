@@ -69,8 +69,7 @@ test_once_they_arrive_make_bench_draws_the_recorded_runs() {
     ln -s /usr /opt "$scratch/headers"
     mv "$scratch/gnuplot" "$bin"
     expect_status 0 make_goal bench
-    output=${output,,}
-    expect_output 'nothing was measured'
+    expect_output 'Nothing was measured'
     expect_file "$checkout/build/report/report.html"
     expect_equal "$(in_folder "$checkout" git status --porcelain)" ''
 }
