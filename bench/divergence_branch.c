@@ -4,8 +4,8 @@
 enum { DIVERGENT, GROUPED, BRANCH_FREE, IF_ELSE };
 enum { ARM, PATHS, LANES };
 
-/* A warp issues about so many instructions in a launch, which on a full SM take 0.4 ms; and about
- * so many of them lead to each arm and back. */
+/* A warp issues about so many instructions in a launch, which on a full SM take 0.4 to 1 ms; and
+ * about so many of them lead to each arm and back. */
 enum { LAUNCH_INSTRUCTIONS = 48 * 1024, DISPATCH_INSTRUCTIONS = 8 };
 
 struct choice {
@@ -50,8 +50,10 @@ static void expect_counts(struct trial *trial, struct point point, unsigned arm,
         return;
     /* One jump through a table may part a warp many ways, and a tree of tests only two at each. */
     trial_expect(trial, &counter_divergent_branches, warp_rounds, warp_rounds * arms);
-    /* More lanes than in an arm are active on the way to it. */
-    trial_expect(trial, &counter_active_lanes, WARP_LANES / arms, 1.5 * WARP_LANES / arms);
+    /* The lanes share the arms out, but run up to so many instructions round them together. */
+    const double shared = 32;
+    trial_expect(trial, &counter_active_lanes, WARP_LANES / arms,
+                 WARP_LANES * (arm + shared) / (arms * arm + shared));
 }
 
 static void measure(struct trial *trial, struct point point)
@@ -97,22 +99,18 @@ static struct point control(struct point point)
                                     : (struct point){DIVERGENT, {point.keys[ARM], 1}};
 }
 
-static struct line fit_paths(struct findings *findings, unsigned variant, unsigned arm)
+/* Time is linear in the arms issued, so one path and 32 give all between. Grouped work should cost
+ * what one path does: where it costs more, the instruction cache has overflowed. */
+static double model(const struct findings *findings, struct point point, const void *unused)
 {
-    const struct series series =
-        findings_series(findings, (struct point){variant, {arm}}, PATHS, 1, BRANCH_MOST_PATHS);
-    return fit_line(series.x, series.y, series.count);
-}
-
-/* Every arm after the first adds its multiply-adds, at their price in branch-free code. That leaves
- * out the branches themselves, so it says nothing of short arms. */
-static double model(const struct findings *findings, struct point point, const void *fma_ns)
-{
-    const double arm = point.variant == IF_ELSE ? LONG_ARM : point.keys[ARM];
-    if (arm < LONG_ARM)
-        return NO_VALUE;
-    return findings_result(findings, control(point)).value +
-           (arms_issued(point) - 1) * arm * *(const double *)fma_ns;
+    (void)unused;
+    if (point.variant == GROUPED || point.variant == IF_ELSE)
+        return arms_issued(point) * findings_result(findings, control(point)).value;
+    const double share = (point.keys[PATHS] - 1) / (BRANCH_MOST_PATHS - 1);
+    point.keys[PATHS] = 1;
+    const double least = findings_result(findings, point).value;
+    point.keys[PATHS] = BRANCH_MOST_PATHS;
+    return least + share * (findings_result(findings, point).value - least);
 }
 
 static struct estimate speedup(const struct findings *findings, unsigned cure, unsigned arm)
@@ -134,8 +132,7 @@ static void fit(struct findings *findings)
                       speedup(findings, BRANCH_FREE, LONG_ARM));
     findings_constant(findings, "branch_if_else_slowdown",
                       findings_slowdown(findings, (struct point){IF_ELSE, {[LANES] = 16}}));
-    const double fma_ns = fit_paths(findings, BRANCH_FREE, LONG_ARM).slope.value / LONG_ARM;
-    findings_model(findings, model, &fma_ns);
+    findings_model(findings, model, NULL);
 }
 
 const struct experiment divergence_branch_experiment = {
@@ -146,36 +143,35 @@ const struct experiment divergence_branch_experiment = {
         "A warp issues each arm that any of its lanes takes, so time grows with the paths in a "
         "warp, however few lanes take each. Grouping the same work so that a warp takes one path "
         "wins nearly all of it back, until the arms in use overflow the instruction cache. "
-        "Branch-free code still issues every arm and saves only the branches, so it pays for "
-        "short arms alone.",
+        "Branch-free code still issues every arm and saves only the branches, so it pays most for "
+        "short arms.",
     .variants =
         {
             {"divergent", "a switch in which neighbouring lanes take different paths", ONLY(LANES)},
             {"grouped", "the same work, with one path in each warp", ONLY(LANES)},
             {"branch-free", "every lane runs every arm, and selects its result", ONLY(LANES)},
-            {"if-else", "two arms of 64 multiply-adds", ONLY(ARM) | ONLY(PATHS)},
+            {"if-else", "two arms of 32 multiply-adds", ONLY(ARM) | ONLY(PATHS)},
         },
     .axes =
         {
-            {"arm_fmas", UNIT_COUNT, "multiply-adds in each arm", .allowed = "4,64,256"},
+            {"arm_fmas", UNIT_COUNT, "multiply-adds in each arm", .allowed = "4,32,256"},
             {"paths", UNIT_COUNT, "arms of the switch that are taken", 1, BRANCH_MOST_PATHS, 1},
             {"lanes", UNIT_COUNT, "lanes that take the if, and not the else", 0, WARP_LANES, 1},
         },
-    .full = {{ALL_VARIANTS, {"4,64", "1:32", "0:32"}},
+    .full = {{ALL_VARIANTS, {"4,32", "1:32", "0:32"}},
              {ONLY(DIVERGENT) | ONLY(GROUPED), {"256", "1:32:x2,12,24", "0"}}},
-    .quick = {{ONLY(DIVERGENT) | ONLY(BRANCH_FREE), {"64", "1,4,32", "0"}},
-              {ONLY(DIVERGENT) | ONLY(BRANCH_FREE), {"4", "1,32", "0"}},
-              {ONLY(GROUPED) | ONLY(IF_ELSE), {"64", "32", "0,16"}}},
-    .counted = {{ONLY(DIVERGENT), {"64", "1:32:x2", "0"}},
+    .quick = {{ONLY(DIVERGENT) | ONLY(BRANCH_FREE), {"4,32", "1,32", "0"}},
+              {ONLY(GROUPED) | ONLY(IF_ELSE), {"32", "32", "0,16"}}},
+    .counted = {{ONLY(DIVERGENT), {"32", "1:32:x2", "0"}},
                 {ONLY(DIVERGENT), {"4", "32", "0"}},
-                {ONLY(GROUPED) | ONLY(BRANCH_FREE) | ONLY(IF_ELSE), {"64", "32", "0,1,16"}}},
+                {ONLY(GROUPED) | ONLY(BRANCH_FREE) | ONLY(IF_ELSE), {"32", "32", "0,1,16"}}},
     .result = {"time_ns", UNIT_NS, "of an SM's time, for one warp to pass the branch once"},
     .details = {{"arms_issued", UNIT_COUNT, "arms that a warp must issue for that"}},
     .counters = {&counter_divergent_branches, &counter_active_lanes},
     .constants =
         {
             {"branch_32way_slowdown", UNIT_RATIO, BETTER_LOWER, KIND_COST,
-             "Slowdown from 32 paths in a warp, with arms of 64 multiply-adds",
+             "Slowdown from 32 paths in a warp, with arms of 32 multiply-adds",
              "32 paths in a warp"},
             {"branch_grouped_speedup", UNIT_RATIO, BETTER_HIGHER, KIND_CURE,
              "Speedup from grouping that work so that a warp takes one path",
@@ -183,7 +179,7 @@ const struct experiment divergence_branch_experiment = {
             {"branch_free_short_speedup", UNIT_RATIO, BETTER_HIGHER, KIND_CURE,
              "Speedup from branch-free code for 32 arms of 4 multiply-adds"},
             {"branch_free_long_speedup", UNIT_RATIO, BETTER_HIGHER, KIND_CURE,
-             "The same for arms of 64"},
+             "The same for arms of 32"},
             {"branch_if_else_slowdown", UNIT_RATIO, BETTER_LOWER, KIND_COST,
              "Slowdown of an if/else that parts a warp in halves"},
         },
@@ -191,5 +187,5 @@ const struct experiment divergence_branch_experiment = {
     .control = control,
     .measure = measure,
     .fit = fit,
-    .seconds = 0.9,
+    .seconds = 1.1,
 };

@@ -191,5 +191,5 @@ const struct experiment divergence_imbalance_experiment = {
     .control = control,
     .measure = measure,
     .fit = fit,
-    .seconds = 0.4,
+    .seconds = 0.2,
 };

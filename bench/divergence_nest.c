@@ -124,5 +124,5 @@ const struct experiment divergence_nest_experiment = {
     .control = control,
     .measure = measure,
     .fit = fit,
-    .seconds = 0.1,
+    .seconds = 0.05,
 };

@@ -1,7 +1,7 @@
 call 'figure.gp' 'divergence-branch' 'time_ns' 4
 
 x = 'paths'
-do for [arm in "4 64 256"] {
+do for [arm in "4 32 256"] {
     set xlabel 'paths, arms of ' . arm . ' multiply-adds'
     set ylabel "an SM's time for a warp (ns)"
     log_x = 2

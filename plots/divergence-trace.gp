@@ -18,8 +18,8 @@ do for [run = 1:run_count] {
     if (value(sprintf("rows_1_%d", run)) > 0) {
         extra = extra . bar(run, "0", "$1", 0.6)
         if (value(sprintf("rows_2_%d", run)) > 0) {
-            eval sprintf("reconverged = $curve_2_%d[1]", run)
-            extra = extra . bar(run, "$1", word(reconverged, 1), 0.18)
+            eval sprintf("stats $curve_2_%d using 1 name 'end' nooutput", run)
+            extra = extra . bar(run, "$1", sprintf("%g", end_max), 0.18)
         }
     }
 }

@@ -11,7 +11,7 @@ Test(divergence, the_trace_shows_a_delay_that_begins_with_the_first_lane_to_leav
                  cell_of(run, trace, "variant=lane early_lanes=16 lane=3", "cycles"));
 }
 
-Test(divergence, paths_in_a_warp_add_up_and_only_grouping_cures_long_arms)
+Test(divergence, paths_in_a_warp_add_up_and_grouping_cures_long_arms_best)
 {
     const struct run *run = measured_on_gpu("divergence-branch");
     cr_expect_gt(constant_of(run, "branch_32way_slowdown"), 8);
