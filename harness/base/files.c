@@ -5,11 +5,15 @@
 #include "harness/base/units.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+static const char DESCRIPTORS[] = "/proc/self/fd";
 
 bool fail_to_write(struct error *error, const char *path)
 {
@@ -22,25 +26,47 @@ bool fail_to_write(struct error *error, const char *path)
     return fail(error, "cannot write %s: %s%s", path, strerror(cause), remedy);
 }
 
+/* A file in the path's folder that vanishes with the process. NULL where the file system has no
+ * such thing, as on NFS: a kill may then leave a draft behind. */
+static FILE *open_nameless(const char *path)
+{
+    char *copy = text_copy(path);
+    const int descriptor =
+        is_folder(DESCRIPTORS) ? open(dirname(copy), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666) : -1;
+    free(copy);
+    return descriptor < 0 ? NULL : must_have(fdopen(descriptor, "w"));
+}
+
+static bool name_draft(const struct replacement *file)
+{
+    char *link = text_format("%s/%d", DESCRIPTORS, fileno(file->stream));
+    unlink(file->draft_path);
+    const bool ok = linkat(AT_FDCWD, link, AT_FDCWD, file->draft_path, AT_SYMLINK_FOLLOW) == 0;
+    free(link);
+    return ok;
+}
+
 bool replacement_open(struct replacement *file, const char *path, struct error *error)
 {
     struct stat status;
     /* Renaming over a pipe, a device or a link such as /dev/stdout would destroy it. */
     const bool in_place = lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
     char *draft_path = in_place ? NULL : text_format("%s.%ld.part", path, (long)getpid());
-    FILE *stream = fopen(in_place ? path : draft_path, "we");
+    FILE *nameless = in_place ? NULL : open_nameless(path);
+    FILE *stream = nameless ? nameless : fopen(in_place ? path : draft_path, "we");
     if (!stream) {
         fail_to_write(error, path);
         free(draft_path);
         return false;
     }
-    *file = (struct replacement){stream, text_copy(path), draft_path};
+    *file = (struct replacement){stream, text_copy(path), draft_path, nameless != NULL};
     return true;
 }
 
 bool replacement_commit(struct replacement *file, struct error *error)
 {
     bool ok = fflush(file->stream) == 0 && !ferror(file->stream);
+    ok = ok && (!file->nameless || name_draft(file));
     ok = fclose(file->stream) == 0 && ok;
     ok = ok && (!file->draft_path || rename(file->draft_path, file->path) == 0);
     if (!ok) {

@@ -9,6 +9,8 @@
 struct replacement {
     FILE *stream;
     char *path, *draft_path;
+    /* The draft gets even its own name only at the end. */
+    bool nameless;
 };
 
 bool replacement_open(struct replacement *file, const char *path, struct error *error);

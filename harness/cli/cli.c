@@ -96,13 +96,17 @@ static enum exit_status dispatch(int argc, char **argv, struct suite suite, stru
     return status;
 }
 
+enum exit_status cli_conclude(enum exit_status status, struct error *error)
+{
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_DONE)
+        status = exit_status_of(fail_to_write(error, "standard output"), error);
+    if (status != EXIT_DONE && *error->message)
+        tell("%s", error->message);
+    return status;
+}
+
 enum exit_status cli_main(int argc, char **argv, struct suite suite)
 {
     struct error error = {0};
-    enum exit_status status = dispatch(argc, argv, suite, &error);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_DONE)
-        status = exit_status_of(fail_to_write(&error, "standard output"), &error);
-    if (status != EXIT_DONE && *error.message)
-        tell("%s", error.message);
-    return status;
+    return cli_conclude(dispatch(argc, argv, suite, &error), &error);
 }

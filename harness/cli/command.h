@@ -47,4 +47,7 @@ extern const struct command show_command, compare_command, plot_command, report_
 /* The whole program. */
 enum exit_status cli_main(int argc, char **argv, struct suite suite);
 
+/* What a process does last: makes sure of its output, and tells its error. */
+enum exit_status cli_conclude(enum exit_status status, struct error *error);
+
 enum exit_status exit_status_of(bool ok, const struct error *error);

@@ -48,7 +48,7 @@ static bool find_device(const char *choice, unsigned *device, struct error *erro
 
 /* A process for each card, so that one card's fault, CUPTI and NUMA binding do not reach the next.
  * CUDA does not survive a fork, so the parent never calls it. */
-static enum exit_status in_child(device_job *job, unsigned device, void *context)
+static enum exit_status in_child(device_job *job, unsigned device, void *context, bool names_device)
 {
     fflush(NULL);
     const pid_t child = fork();
@@ -56,20 +56,19 @@ static enum exit_status in_child(device_job *job, unsigned device, void *context
         prctl(PR_SET_PDEATHSIG, SIGTERM);
         struct error error = {0};
         const enum exit_status status = job(device, context, &error);
-        fflush(NULL);
-        if (status != EXIT_DONE && *error.message)
-            tell("%s", error.message);
-        _exit((int)status);
+        if (names_device && *error.message)
+            fail_within(&error, "GPU %u", device);
+        _exit((int)cli_conclude(status, &error));
     }
     if (child < 0) {
         tell("cannot start a process for GPU %u: %s", device, strerror(errno));
         return EXIT_FAILED;
     }
     int status = 0;
-    while (waitpid(child, &status, WNOHANG) == 0) {
+    for (bool told = false; waitpid(child, &status, WNOHANG) == 0;) {
         /* A scheduler may signal the parent alone. */
-        if (interrupt_signal())
-            kill(child, interrupt_signal());
+        if (interrupt_signal() && !told)
+            told = kill(child, interrupt_signal()) == 0;
         usleep(20000);
     }
     if (WIFSIGNALED(status))
@@ -89,11 +88,13 @@ static enum exit_status for_all_devices(device_job *job, void *context, struct e
         mmap(NULL, sizeof *count, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (count == MAP_FAILED)
         return exit_status_of(fail(error, "cannot count the GPUs: %s", strerror(errno)), error);
-    enum exit_status worst = in_child(count_devices, 0, count);
+    /* If the caller left it ignored, every child would seem to have succeeded. */
+    signal(SIGCHLD, SIG_DFL);
+    enum exit_status worst = in_child(count_devices, 0, count, false);
     for (unsigned device = 0; device < *count && !interrupt_signal(); device++) {
         if (device > 0)
             putchar('\n');
-        const enum exit_status status = in_child(job, device, context);
+        const enum exit_status status = in_child(job, device, context, true);
         worst = status > worst ? status : worst;
     }
     munmap(count, sizeof *count);

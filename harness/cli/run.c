@@ -11,6 +11,7 @@
 enum { LABEL_LIMIT = 200 };
 
 struct job {
+    const struct arguments *arguments;
     struct plan plan;
     struct run_options options;
 };
@@ -25,12 +26,72 @@ static void add_to_run_list(const char *folder)
         tell("cannot add %s to the list %s", folder, path);
 }
 
+/* Whether a --variant or a --set means anything to the experiments that are left. */
+static bool is_heeded(struct suite suite, struct request left, const char *option,
+                      const char *value)
+{
+    struct request probe = {left.experiments};
+    const struct words one = {&value, 1};
+    if (text_equal(option, "variant"))
+        probe.variants = one;
+    if (text_equal(option, "set"))
+        probe = (struct request){left.experiments, left.variants, one};
+    struct error ignored;
+    return request_check(suite, &probe, &ignored);
+}
+
+/* The options that chose the points of these experiments; not those that name a path, a machine or
+ * a person. Each has passed its check, so none holds a quote. */
+static char *choices_typed(const struct arguments *arguments, struct words experiments)
+{
+    static const char *const names[] = {"quick",     "once", "variant", "set",
+                                        "precision", "seed", "raw",     "no-counters"};
+    struct request left = {experiments};
+    char *text = text_copy("");
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const struct words values = option_values(arguments, names[i]);
+        for (size_t j = 0; j < values.count; j++) {
+            const char *value = values.items[j], *quote = strpbrk(value, " \t\n") ? "'" : "";
+            if (!is_heeded(arguments->suite, left, names[i], value))
+                continue;
+            if (text_equal(names[i], "variant"))
+                words_add(&left.variants, value);
+            text_append(&text, " ", "--%s%s%s%s%s", names[i], *value ? " " : "", quote, value,
+                        quote);
+        }
+    }
+    words_free(&left.variants);
+    return text;
+}
+
+static void add_command_for_the_rest(const struct job *job, struct error *error)
+{
+    struct words rest = {0};
+    char *command = text_copy("warpgauge run");
+    for (size_t i = job->plan.timed_sheets; i < job->plan.sheet_count; i++) {
+        words_add(&rest, job->plan.sheets[i].experiment->name);
+        text_append(&command, " ", "%s", job->plan.sheets[i].experiment->name);
+    }
+    char *choices = choices_typed(job->arguments, rest);
+    if (*choices)
+        text_append(&command, " ", "%s", choices);
+    if (job->options.device > 0)
+        text_append(&command, " ", "--device %u", job->options.device);
+    const struct error loss = *error;
+    fail(error, "%s, then measure the rest with: %s", loss.message, command);
+    free(choices);
+    free(command);
+    words_free(&rest);
+}
+
 static enum exit_status run_on(unsigned device, void *context, struct error *error)
 {
     struct job *job = context;
     job->options.device = device;
     struct run run;
     const bool ok = runner_run(&job->plan, &job->options, &run, error);
+    if (!ok && error->kind == ERROR_DEVICE_LOST && run.folder)
+        add_command_for_the_rest(job, error);
     if (run.points_count > 0) {
         add_to_run_list(run.folder);
         run_print_digest(&run, stdout);
@@ -58,24 +119,6 @@ static void print_plan(const struct plan *plan)
         }
     }
     tell("%zu point%s; nothing was measured", plan->point_count, plan->point_count == 1 ? "" : "s");
-}
-
-/* Not those that name a path, a machine or a person. Each has passed its check, so none holds a
- * quote. */
-static char *choices_typed(const struct arguments *arguments)
-{
-    static const char *const names[] = {"quick",     "once", "variant", "set",
-                                        "precision", "seed", "raw",     "no-counters"};
-    char *text = text_copy("");
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const struct words values = option_values(arguments, names[i]);
-        for (size_t j = 0; j < values.count; j++) {
-            const char *value = values.items[j], *quote = strpbrk(value, " \t\n") ? "'" : "";
-            text_append(&text, " ", "--%s%s%s%s%s", names[i], *value ? " " : "", quote, value,
-                        quote);
-        }
-    }
-    return text;
 }
 
 static bool read_options(const struct arguments *arguments, struct run_options *options,
@@ -118,12 +161,12 @@ static enum exit_status run_experiments(const struct arguments *arguments, struc
     const struct request request = {
         arguments->operands, option_values(arguments, "variant"), option_values(arguments, "set"),
         option_given(arguments, "quick"), option_given(arguments, "once")};
-    struct job job;
+    struct job job = {arguments};
     if (!read_options(arguments, &job.options, error) ||
         !plan_make(arguments->suite, &request, &job.plan, error))
         return EXIT_USAGE;
     enum exit_status status = EXIT_DONE;
-    char *choices = choices_typed(arguments);
+    char *choices = choices_typed(arguments, arguments->operands);
     job.options.choices = choices;
     if (option_given(arguments, "dry-run")) {
         print_plan(&job.plan);

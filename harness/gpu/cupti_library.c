@@ -63,13 +63,19 @@ static const char *cause_and_remedy(CUptiResult result)
     case CUPTI_ERROR_VIRTUALIZED_DEVICE_INSUFFICIENT_PRIVILEGES:
         return "this virtual GPU does not offer them; have profiling enabled for the virtual "
                "machine";
+    case CUPTI_ERROR_CONFIDENTIAL_COMPUTING_NOT_SUPPORTED:
+    case CUPTI_ERROR_CMP_DEVICE_NOT_SUPPORTED:
+    case CUPTI_ERROR_MIG_DEVICE_NOT_SUPPORTED:
+    case CUPTI_ERROR_SLI_DEVICE_NOT_SUPPORTED:
+    case CUPTI_ERROR_WSL_DEVICE_NOT_SUPPORTED:
+        return "CUPTI does not profile a card that is set up like this one; count on another, or "
+               "pass --no-counters";
     case CUPTI_ERROR_NOT_SUPPORTED:
     case CUPTI_ERROR_INVALID_DEVICE:
         return "CUPTI does not support this chip or its mode; build with a toolkit that knows it";
     default:
         return "CUPTI cannot profile here; check that no other profiler or DCGM runs, that the "
-               "driver "
-               "allows profiling, and that it is no older than the toolkit";
+               "driver allows profiling, and that it is no older than the toolkit";
     }
 }
 

@@ -21,7 +21,7 @@ bool gpu_count(unsigned *count, struct error *error)
 {
     int found = 0;
     const cudaError_t status = cudaGetDeviceCount(&found);
-    *count = (unsigned)found;
+    *count = status == cudaSuccess ? (unsigned)found : 0;
     return cuda_ok(status == cudaSuccess && found == 0 ? cudaErrorNoDevice : status,
                    "looking for a GPU", error);
 }
@@ -118,15 +118,10 @@ bool gpu_open(unsigned index, struct error *error)
     open_card = (struct open_card){.index = index};
     /* Spinning, because a host thread that sleeps while it waits adds its wake-up to every time.
      * The first launch finds a missing kernel image here, once, and not at every point. */
-    const bool ok = gpu_describe(index, &open_card.card, error) &&
-                    cuda_ok(cudaSetDevice((int)index), "opening the GPU", error) &&
-                    cuda_ok(cudaSetDeviceFlags(cudaDeviceScheduleSpin), "opening the GPU", error) &&
-                    create_queues(error) && gpu_spin(0, error) && gpu_wait(0, error);
-    if (!ok && error->kind == ERROR_NO_ROOM)
-        return fail(error,
-                    "the GPU has too little free memory to be opened; see nvidia-smi for the "
-                    "process that holds it");
-    return ok;
+    return gpu_describe(index, &open_card.card, error) &&
+           cuda_ok(cudaSetDevice((int)index), "opening the GPU", error) &&
+           cuda_ok(cudaSetDeviceFlags(cudaDeviceScheduleSpin), "opening the GPU", error) &&
+           create_queues(error) && gpu_spin(0, error) && gpu_wait(0, error);
 }
 
 void gpu_close(void)

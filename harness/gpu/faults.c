@@ -40,10 +40,35 @@ static bool fail_for_image(struct error *error)
 
 static bool fail_in_use(cudaError_t status, const char *doing, struct error *error)
 {
-    /* An error that comes back after it was cleared has ruined the context for good. */
-    const bool lost = open_card.mailbox && cudaDeviceSynchronize() != cudaSuccess;
-    return fail_as(error, lost ? ERROR_DEVICE_LOST : ERROR_FAILED, "%s: %s (%s)", doing,
-                   cudaGetErrorString(status), cudaGetErrorName(status));
+    /* An error that comes back after it was cleared has ruined the context for good. While a graph
+     * is being recorded, waiting is itself an error. */
+    const bool lost = !open_card.recording && cudaDeviceSynchronize() != cudaSuccess;
+    return fail_as(error, lost ? ERROR_DEVICE_LOST : ERROR_FAILED, "%s: %s (%s)%s", doing,
+                   cudaGetErrorString(status), cudaGetErrorName(status),
+                   status == cudaErrorLaunchTimeout
+                       ? "; the display's watchdog ended it, so use a GPU that drives no display"
+                       : "");
+}
+
+static const char *remedy_before_use(cudaError_t status)
+{
+    switch (status) {
+    case cudaErrorSystemNotReady:
+        return "on a machine with NVSwitch, start the nvidia-fabricmanager service";
+    case cudaErrorCompatNotSupportedOnDevice:
+        return "take the cuda-compat folder off the library path, and update the driver";
+    case cudaErrorMpsConnectionFailed:
+    case cudaErrorMpsRpcFailure:
+    case cudaErrorMpsServerNotReady:
+    case cudaErrorMpsMaxClientsReached:
+    case cudaErrorMpsMaxConnectionsReached:
+        return "stop MPS, which would also spoil the figures";
+    case cudaErrorECCUncorrectable:
+        return "the card's memory has a fault; see `nvidia-smi -q -d ECC`, and have it reset";
+    default:
+        return "check that nvidia-smi works, that the nvidia_uvm module is loaded, and that you "
+               "may use /dev/nvidia*";
+    }
 }
 
 bool cuda_ok(cudaError_t status, const char *doing, struct error *error)
@@ -67,6 +92,8 @@ bool cuda_ok(cudaError_t status, const char *doing, struct error *error)
                            "or reload the module");
     case cudaErrorNoKernelImageForDevice:
     case cudaErrorInvalidDeviceFunction:
+    case cudaErrorJitCompilerNotFound:
+    case cudaErrorJitCompilationDisabled:
         return fail_for_image(error);
     case cudaErrorDevicesUnavailable:
         return fail(error, "the GPU is held by another process, or its compute mode forbids use; "
@@ -74,6 +101,8 @@ bool cuda_ok(cudaError_t status, const char *doing, struct error *error)
     case cudaErrorMemoryAllocation:
         return fail_as(error, ERROR_NO_ROOM, "%s: out of memory", doing);
     default:
-        return fail_in_use(status, doing, error);
+        return open_card.mailbox ? fail_in_use(status, doing, error)
+                                 : fail(error, "%s: %s (%s); %s", doing, cudaGetErrorString(status),
+                                        cudaGetErrorName(status), remedy_before_use(status));
     }
 }

@@ -3,20 +3,23 @@
 #include "harness/base/units.h"
 #include "harness/gpu/runtime.h"
 
+#include <limits.h>
+
 #if __has_include(<nvtx3/nvToolsExt.h>)
 #include <nvtx3/nvToolsExt.h>
 #define HAVE_NVTX
 #endif
 
-/* Beyond this a kernel must ask for its shared memory. */
+/* Beyond this, static and dynamic together, a kernel must ask for its shared memory. */
 static const size_t DEFAULT_SHARED_BYTES = 48 * KIB;
 
 /* Long enough for the host to queue an event, a kernel and an event behind it. */
 static const uint64_t HEAD_START_CYCLES = 50000;
 
-static bool allow_shared_memory(const struct launch *launch, struct error *error)
+static bool allow_shared_memory(const struct launch *launch, size_t static_bytes,
+                                struct error *error)
 {
-    return launch->shared_bytes <= DEFAULT_SHARED_BYTES ||
+    return launch->shared_bytes + static_bytes <= DEFAULT_SHARED_BYTES ||
            cuda_ok(cudaFuncSetAttribute(launch->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                         (int)launch->shared_bytes),
                    "asking for shared memory", error);
@@ -24,9 +27,11 @@ static bool allow_shared_memory(const struct launch *launch, struct error *error
 
 bool gpu_launch(const struct launch *launch, struct error *error)
 {
+    if (launch->blocks > INT_MAX)
+        return fail(error, "%zu blocks are more than a grid holds", launch->blocks);
     void *args[] = {(void *)launch->args};
     const dim3 grid = {(unsigned)launch->blocks, 1, 1}, block = {launch->threads, 1, 1};
-    return allow_shared_memory(launch, error) &&
+    return allow_shared_memory(launch, 0, error) &&
            cuda_ok(cudaLaunchKernel(launch->kernel, grid, block, args, launch->shared_bytes,
                                     open_card.streams[launch->stream]),
                    "launching a kernel", error);
@@ -43,7 +48,7 @@ bool gpu_launch_facts(const struct launch *launch, struct launch_facts *facts, s
             open_card.card.max_shared_bytes_per_block)
         return true;
     int blocks = 0;
-    if (!allow_shared_memory(launch, error) ||
+    if (!allow_shared_memory(launch, attributes.sharedSizeBytes, error) ||
         !cuda_ok(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
                      &blocks, launch->kernel, (int)launch->threads, launch->shared_bytes),
                  "asking for a kernel's occupancy", error))
@@ -105,14 +110,17 @@ bool gpu_begin_graph(struct error *error)
     if (open_card.graph)
         cudaGraphExecDestroy(open_card.graph);
     open_card.graph = NULL;
-    return cuda_ok(cudaStreamBeginCapture(open_card.streams[0], cudaStreamCaptureModeThreadLocal),
-                   "recording a graph", error);
+    open_card.recording =
+        cuda_ok(cudaStreamBeginCapture(open_card.streams[0], cudaStreamCaptureModeThreadLocal),
+                "recording a graph", error);
+    return open_card.recording;
 }
 
 bool gpu_end_graph(struct error *error)
 {
     const char *doing = "recording a graph";
     cudaGraph_t recorded = NULL;
+    open_card.recording = false;
     if (!cuda_ok(cudaStreamEndCapture(open_card.streams[0], &recorded), doing, error))
         return false;
     const bool ok =

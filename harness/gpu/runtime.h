@@ -11,6 +11,7 @@ struct open_card {
     cudaStream_t streams[GPU_STREAMS];
     cudaEvent_t start, stop, order;
     cudaGraphExec_t graph;
+    bool recording;
     /* Device memory for the questions and answers of the service kernels. */
     void *mailbox;
 };

@@ -68,6 +68,7 @@ static void record_host(struct run *run, const struct rig *rig, bool anonymous)
     uname(&system);
     run_set_fact(run, "cpu_name", rig->host.cpu_name);
     run_set_number(run, "cpu_cores", rig->host.cores);
+    run_set_number(run, "host_memory_bytes", (double)rig->host.memory_bytes);
     run_set_number(run, "numa_node", rig->host.numa_node);
     run_set_fact(run, "host", anonymous ? "" : system.nodename);
     run_set_fact(run, "uuid", anonymous ? "" : rig->card.uuid);

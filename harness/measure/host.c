@@ -8,30 +8,36 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 struct kernel_line {
     char text[4096];
 };
 
-/* The rest of the first line that starts so, in one of the kernel's files. */
-static struct kernel_line line_of(const char *path, const char *start)
+/* What follows the marker in the first line that has it, in one of the kernel's files. */
+PRINTF_LIKE(2)
+static struct kernel_line line_after(const char *marker, const char *path_format, ...)
 {
+    va_list arguments;
+    va_start(arguments, path_format);
+    char *path = text_vformat(path_format, arguments);
+    va_end(arguments);
     struct kernel_line line = {""}, found = {""};
     FILE *stream = fopen(path, "re");
-    while (stream && !*found.text && fgets(line.text, sizeof line.text, stream))
-        if (strncmp(line.text, start, strlen(start)) == 0)
-            snprintf(found.text, sizeof found.text, "%s", text_trim(line.text + strlen(start)));
+    while (stream && !*found.text && fgets(line.text, sizeof line.text, stream)) {
+        char *at = strstr(line.text, marker);
+        if (at)
+            snprintf(found.text, sizeof found.text, "%s", text_trim(at + strlen(marker)));
+    }
     if (stream)
         fclose(stream);
+    free(path);
     return found;
 }
 
-static struct kernel_line pci_attribute(const char *address, const char *name)
+static struct kernel_line pci_attribute(const char *root, const char *address, const char *name)
 {
-    char *path = text_format("/sys/bus/pci/devices/%s/%s", address, name);
-    const struct kernel_line line = line_of(path, "");
-    free(path);
-    return line;
+    return line_after("", "%s/sys/bus/pci/devices/%s/%s", root, address, name);
 }
 
 /* From a list such as "0-15,32-47". */
@@ -49,32 +55,64 @@ static cpu_set_t cpus_of(char *list)
     return cpus;
 }
 
-/* NAN where the control group sets no quota. */
-static double quota_cores(void)
+/* Both read a control group of version 2 or 1, and give NAN where it sets no limit. */
+static double quota_cores(const char *group)
 {
-    struct kernel_line both = line_of("/sys/fs/cgroup/cpu.max", "");
+    struct kernel_line both = line_after("", "%s/cpu.max", group);
     char *period = both.text;
     const double quota = parse_number(strsep(&period, " "));
-    const double cores =
-        period ? quota / parse_number(period)
-               : parse_number(line_of("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "").text) /
-                     parse_number(line_of("/sys/fs/cgroup/cpu/cpu.cfs_period_us", "").text);
+    const double cores = period
+                             ? quota / parse_number(period)
+                             : parse_number(line_after("", "%s/cpu.cfs_quota_us", group).text) /
+                                   parse_number(line_after("", "%s/cpu.cfs_period_us", group).text);
     return cores > 0 ? cores : NO_VALUE;
 }
 
-struct host host_describe(const char *card_pci_address)
+static double limit_bytes(const char *group)
 {
-    struct host host = {.numa_node =
-                            parse_number(pci_attribute(card_pci_address, "numa_node").text)};
+    return fmin(parse_number(line_after("", "%s/memory.max", group).text),
+                parse_number(line_after("", "%s/memory.limit_in_bytes", group).text));
+}
+
+/* A scheduler sets its limits on a job's group, which is some levels above the process's own. */
+static double tightest(const char *root, const char *mount, const char *marker,
+                       double (*limit_of)(const char *group))
+{
+    struct kernel_line path = line_after(marker, "%s/proc/self/cgroup", root);
+    double least = NO_VALUE;
+    for (char *end = strchr(path.text, '\0'); end; end = strrchr(path.text, '/')) {
+        *end = '\0';
+        char *group = text_format("%s/sys/fs/cgroup%s%s", root, mount, path.text);
+        least = fmin(least, limit_of(group));
+        free(group);
+    }
+    return least;
+}
+
+static size_t usable_bytes(const char *root)
+{
+    const double machine = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    return (size_t)fmin(machine, fmin(tightest(root, "", "0::", limit_bytes),
+                                      tightest(root, "/memory", ":memory:", limit_bytes)));
+}
+
+struct host host_describe(const char *root, const char *card_pci_address)
+{
+    struct host host = {
+        .memory_bytes = usable_bytes(root),
+        .numa_node = parse_number(pci_attribute(root, card_pci_address, "numa_node").text),
+    };
     struct utsname system;
     uname(&system);
-    const struct kernel_line model = line_of("/proc/cpuinfo", "model name\t:");
+    const struct kernel_line model = line_after("model name\t:", "%s/proc/cpuinfo", root);
     const bool named = *model.text && !text_equal(model.text, "unknown");
     snprintf(host.cpu_name, sizeof host.cpu_name, "%.127s", named ? model.text : system.machine);
 
     sched_getaffinity(0, sizeof host.permitted, &host.permitted);
-    host.cores = (unsigned)fmax(1, fmin(CPU_COUNT(&host.permitted), quota_cores()));
-    struct kernel_line list = pci_attribute(card_pci_address, "local_cpulist");
+    const double quota = fmin(tightest(root, "", "0::", quota_cores),
+                              tightest(root, "/cpu", ":cpu,cpuacct:", quota_cores));
+    host.cores = (unsigned)fmax(1, fmin(CPU_COUNT(&host.permitted), quota));
+    struct kernel_line list = pci_attribute(root, card_pci_address, "local_cpulist");
     const cpu_set_t local = cpus_of(list.text);
     CPU_AND(&host.near_card, &host.permitted, &local);
     if (!(host.numa_node >= 0) || CPU_COUNT(&host.near_card) == 0) {

@@ -9,12 +9,15 @@ struct host {
     char cpu_name[128];
     /* Those that the affinity mask and the container's quota both permit. */
     unsigned cores;
+    /* The machine's memory, or the job's limit if that is less. */
+    size_t memory_bytes;
     /* NAN where the card has no node, or the process may not run on it. */
     double numa_node;
     cpu_set_t permitted, near_card;
 };
 
-struct host host_describe(const char *card_pci_address);
+/* `root` is what comes before /proc and /sys: empty, except in tests. */
+struct host host_describe(const char *root, const char *card_pci_address);
 
 /* Host memory is placed on the node of the thread that first touches it, so this binds both. */
 void host_bind(const struct host *host, bool near_card);

@@ -209,7 +209,7 @@ static void add_names(const struct experiment *experiment, const struct request 
     }
 }
 
-static bool check_request(struct suite suite, const struct request *request, struct error *error)
+bool request_check(struct suite suite, const struct request *request, struct error *error)
 {
     struct words variants = {0}, axes = {0};
     for (size_t i = 0; i < suite.count; i++)
@@ -261,7 +261,7 @@ bool plan_make(struct suite suite, const struct request *request, struct plan *p
                struct error *error)
 {
     *plan = (struct plan){allocate(suite.count, sizeof *plan->sheets)};
-    bool ok = check_request(suite, request, error);
+    bool ok = request_check(suite, request, error);
     for (size_t i = 0; ok && i < suite.count; i++)
         if (matches_any(request->experiments, suite.experiments[i]->name))
             ok = add_experiment(plan, suite.experiments[i], request, error);

@@ -20,7 +20,12 @@ struct plan {
     struct sheet *sheets;
     size_t sheet_count, point_count;
     enum mode mode;
+    /* How far a run has got with it. */
+    size_t timed_sheets;
 };
+
+/* Whether every experiment, variant and axis that the request names is there to be chosen. */
+bool request_check(struct suite suite, const struct request *request, struct error *error);
 
 bool plan_make(struct suite suite, const struct request *request, struct plan *plan,
                struct error *error);

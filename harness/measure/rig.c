@@ -71,7 +71,8 @@ bool rig_open(struct rig *rig, unsigned device, struct sampling sampling, struct
     *rig = (struct rig){.sampling = sampling, .last_reading_seconds = -HUGE_VAL};
     if (!gpu_describe(device, &rig->card, error))
         return false;
-    rig->host = host_describe(rig->card.pci_address);
+    rig->host = host_describe("", rig->card.pci_address);
+    rig->stock.host_bytes = rig->host.memory_bytes;
     host_bind(&rig->host, true);
     sensors_open(&rig->card);
     /* Before this process is one of them. The other slices of a MIG card do not disturb this one.
@@ -83,6 +84,10 @@ bool rig_open(struct rig *rig, unsigned device, struct sampling sampling, struct
         gpu_clock_overhead(&rig->clock_overhead_cycles, error))
         return true;
     rig_close(rig);
+    if (error->kind == ERROR_NO_ROOM)
+        return fail(error,
+                    "the GPU has too little free memory to be opened; see nvidia-smi for the "
+                    "process that holds it");
     return false;
 }
 
@@ -93,6 +98,12 @@ void rig_close(struct rig *rig)
     gpu_close();
     sensors_close();
     host_bind(&rig->host, false);
+}
+
+void rig_count_other_processes(struct rig *rig)
+{
+    if (!isnan(rig->other_processes))
+        rig->other_processes = fmax(rig->other_processes, sensors_facts().processes - 1);
 }
 
 struct sensor_reading rig_read_sensors(struct rig *rig)

@@ -34,6 +34,9 @@ struct rig {
 bool rig_open(struct rig *rig, unsigned device, struct sampling sampling, struct error *error);
 void rig_close(struct rig *rig);
 
+/* Brings `other_processes` up to date, where NVML can tell. */
+void rig_count_other_processes(struct rig *rig);
+
 /* No more than 20 ms old: NVML is slower than most points. */
 struct sensor_reading rig_read_sensors(struct rig *rig);
 bool rig_measure_sm_mhz(double *sm_mhz, struct error *error);

@@ -21,7 +21,7 @@ struct runner {
     struct rig rig;
     struct progress progress;
     double start_seconds;
-    size_t timed_sheets, failed_points;
+    size_t failed_points;
 };
 
 static double point_seconds(const struct experiment *experiment)
@@ -98,21 +98,6 @@ static bool finish_sheet(struct runner *runner, struct sheet *sheet)
            (!runner->options->sampling.raw || save_samples(runner, sheet)) && save_index(runner);
 }
 
-static void explain_loss(struct runner *runner, const struct trial *trial)
-{
-    char *rest = NULL;
-    for (size_t i = runner->timed_sheets; i < runner->plan->sheet_count; i++)
-        text_append(&rest, " ", "%s", runner->plan->sheets[i].experiment->name);
-    const char *choices = runner->options->choices;
-    fail_as(runner->error, ERROR_DEVICE_LOST,
-            "the GPU was lost during %s (%s). What was measured is saved. See nvidia-smi and the "
-            "kernel's log for an Xid error%s%s%s%s",
-            trial->experiment->name, trial->error.message,
-            rest ? ", then measure the rest with: warpgauge run " : "", rest ? rest : "",
-            rest && *choices ? " " : "", rest ? choices : "");
-    free(rest);
-}
-
 static void note_outcome(struct runner *runner, const struct trial *trial, bool first_failure)
 {
     struct row *row = trial->row;
@@ -133,6 +118,24 @@ static void note_outcome(struct runner *runner, const struct trial *trial, bool 
     }
 }
 
+static void warn_of_process(struct runner *runner)
+{
+    progress_clear(&runner->progress);
+    tell("another process is using this GPU, so times may be too long; see nvidia-smi, and run "
+         "again when the card is idle");
+}
+
+/* A job that arrives in mid-run spoils the times as much as one that was there first. */
+static void look_for_newcomer(struct runner *runner)
+{
+    if (runner->rig.other_processes > 0)
+        return;
+    rig_count_other_processes(&runner->rig);
+    run_set_number(runner->run, "other_processes", runner->rig.other_processes);
+    if (runner->rig.other_processes > 0)
+        warn_of_process(runner);
+}
+
 static bool time_sheet(struct runner *runner, struct sheet *sheet)
 {
     const double work = point_seconds(sheet->experiment), start = clock_seconds();
@@ -145,12 +148,31 @@ static bool time_sheet(struct runner *runner, struct sheet *sheet)
         progress_advance(&runner->progress, work, sheet->experiment->name);
         lost = trial.outcome == OUTCOME_DEVICE_LOST;
         if (lost)
-            explain_loss(runner, &trial);
+            fail_as(runner->error, ERROR_DEVICE_LOST,
+                    "the GPU was lost during %s (%s). What was measured is saved. See nvidia-smi "
+                    "and the kernel's log for an Xid error",
+                    sheet->experiment->name, trial.error.message);
     }
     char *key = text_format("seconds_%s", sheet->experiment->name);
     run_set_number(runner->run, key, round((clock_seconds() - start) * 100) / 100);
     free(key);
+    if (!lost)
+        look_for_newcomer(runner);
     return (!sheet->rows[0].tried || finish_sheet(runner, sheet)) && !lost;
+}
+
+/* Else an empty column would look like a claim that was checked. */
+static void name_missing_counters(struct runner *runner, const struct experiment *experiment,
+                                  const struct counting *counting)
+{
+    char *missing = text_copy(run_fact(runner->run, "counters_missing"));
+    for (unsigned i = 0; i < counter_count(experiment); i++)
+        if (counting->metric_of[i] == SIZE_MAX)
+            text_append(&missing, " ", "%s.%s", experiment->name,
+                        experiment->counters[i]->column.name);
+    if (*missing)
+        run_set_fact(runner->run, "counters_missing", missing);
+    free(missing);
 }
 
 /* A failure to count costs the counters and nothing else, unless it took the device with it. */
@@ -159,6 +181,7 @@ static bool count_sheet(struct runner *runner, struct sheet *sheet, struct error
     struct counting counting;
     if (!counting_begin(&counting, sheet->experiment, why_not))
         return false;
+    name_missing_counters(runner, sheet->experiment, &counting);
     for (size_t i = 0; i < sheet->row_count && counting.metric_count > 0; i++) {
         struct row *row = &sheet->rows[i];
         if (!row->counted || row->status != STATUS_OK)
@@ -195,20 +218,24 @@ static bool count_all(struct runner *runner)
     progress_clear(&runner->progress);
     if (!counts)
         tell("no counters: %s", why_not.message);
+    else if (*run_fact(runner->run, "counters_missing"))
+        tell("this chip lacks the metrics of these columns, which stay empty: %s",
+             run_fact(runner->run, "counters_missing"));
     if (!interrupt_signal())
         run_set_fact(runner->run, "counters", counts ? "on" : why_not.message);
     run_set_number(runner->run, "seconds_counters", round((clock_seconds() - start) * 100) / 100);
     if (saved && !counts && why_not.kind == ERROR_DEVICE_LOST)
-        return fail(runner->error, "the GPU was lost while counting; every time is saved, and "
+        return save_index(runner) &&
+               fail(runner->error, "the GPU was lost while counting; every time is saved, and "
                                    "--no-counters avoids this pass");
     return saved;
 }
 
-static void warn_of_company(const struct rig *rig)
+static void warn_of_company(struct runner *runner)
 {
+    const struct rig *rig = &runner->rig;
     if (rig->other_processes > 0)
-        tell("another process is using this GPU, so times may be too long; see nvidia-smi, and run "
-             "again when the card is idle");
+        warn_of_process(runner);
     if (rig->card.mps)
         tell("this GPU is shared through MPS, so times may be too long; stop MPS for true figures");
     if (rig->card.mig)
@@ -222,14 +249,15 @@ static void warn_of_company(const struct rig *rig)
 static bool measure_all(struct runner *runner)
 {
     struct plan *plan = runner->plan;
-    warn_of_company(&runner->rig);
+    warn_of_company(runner);
     tell("measuring %zu point%s on %s into %s", plan->point_count,
          plan->point_count == 1 ? "" : "s", runner->rig.card.name, runner->run->folder);
     runner->progress = progress_start(expected_seconds(runner));
     bool ok = true;
-    for (; ok && runner->timed_sheets < plan->sheet_count && !interrupt_signal();
-         runner->timed_sheets++)
-        ok = time_sheet(runner, &plan->sheets[runner->timed_sheets]);
+    while (ok && plan->timed_sheets < plan->sheet_count && !interrupt_signal()) {
+        ok = time_sheet(runner, &plan->sheets[plan->timed_sheets]);
+        plan->timed_sheets += ok;
+    }
     if (ok && wants_counters(runner) && !interrupt_signal())
         ok = count_all(runner);
     progress_clear(&runner->progress);
@@ -252,7 +280,7 @@ bool runner_run(struct plan *plan, const struct run_options *options, struct run
         return false;
     facts_record(run, &runner.rig, options, plan->mode);
     const bool ok = run_claim_folder(run, options->destination, runner.rig.card.name, error) &&
-                    save_index(&runner) && measure_all(&runner);
+                    measure_all(&runner);
     rig_close(&runner.rig);
     return ok;
 }

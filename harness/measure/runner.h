@@ -11,8 +11,7 @@ struct run_options {
     struct destination destination;
     struct sampling sampling;
     const char *label;
-    /* The options that chose the points, as typed: for run.csv, and for the command that resumes.
-     */
+    /* The options that chose the points, as typed. */
     const char *choices;
     bool anonymous, counters;
 };

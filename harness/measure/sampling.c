@@ -74,11 +74,13 @@ static struct sample verified_sample(struct trial *trial, const struct measureme
     trial_require(trial, measurement->check.output || measurement->verify ||
                              fail(&trial->error, "the experiment does not verify its result"));
     const struct check checks[] = {measurement->check, measurement->second_check};
-    for (size_t i = 0; i < COUNT_OF(checks) && checks[i].output; i++)
-        trial_poison(trial, &checks[i]);
+    for (size_t i = 0; i < COUNT_OF(checks); i++)
+        if (checks[i].output)
+            trial_poison(trial, &checks[i]);
     const struct sample sample = take_sample(trial, measurement, sm_mhz);
-    for (size_t i = 0; i < COUNT_OF(checks) && checks[i].output; i++)
-        trial_check(trial, &checks[i]);
+    for (size_t i = 0; i < COUNT_OF(checks); i++)
+        if (checks[i].output)
+            trial_check(trial, &checks[i]);
     if (measurement->verify && !trial->rejected)
         measurement->verify(trial, measurement->context);
     trial_require(trial, !trial->rejected);
@@ -206,9 +208,12 @@ size_t trial_fastest(struct trial *trial, const struct launch *launches, size_t 
     enum { PROBES = 3 };
     size_t fastest = 0;
     double least_us = HUGE_VAL;
-    for (size_t i = 0; i < count && !trial->rig->sampling.once; i++) {
-        struct launch_facts facts;
-        trial_require(trial, gpu_launch_facts(&launches[i], &facts, &trial->error));
+    for (size_t i = 0; i < count; i++) {
+        struct launch_facts facts = {0};
+        trial_require(trial,
+                      !launches[i].kernel || gpu_launch_facts(&launches[i], &facts, &trial->error));
+        if (facts.resident_blocks > 0 && trial->rig->sampling.once)
+            return i;
         for (unsigned probe = 0; probe < PROBES && facts.resident_blocks > 0; probe++) {
             const double time_us = time_launch_us(trial, &launches[i]);
             if (time_us < least_us) {

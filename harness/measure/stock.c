@@ -4,7 +4,6 @@
 
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 /* Room for the largest default transfer, and for small buffers beside it. */
 static const size_t ARENA_MARGIN = 64 * MIB;
@@ -40,18 +39,18 @@ bool stock_device(struct stock *stock, size_t bytes, struct device_buffer **buff
     return true;
 }
 
-/* A quarter of the host's memory at most, so that a small machine does not swap. */
-static size_t arena_bytes(size_t wanted)
+/* A quarter of the host's memory at most, so that a small machine does not swap and a job is not
+ * killed. */
+static size_t arena_bytes(const struct stock *stock, size_t wanted)
 {
-    const size_t host_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    while (wanted > host_bytes / 4)
+    while (wanted > stock->host_bytes / 4)
         wanted /= 2;
     return wanted + ARENA_MARGIN;
 }
 
 static bool take(struct arena *arena, size_t bytes, void **data)
 {
-    if (!arena->data || bytes > arena->bytes - arena->used)
+    if (!arena->data || arena->used > arena->bytes || bytes > arena->bytes - arena->used)
         return false;
     *data = arena->data + arena->used;
     arena->used += (bytes + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
@@ -61,7 +60,7 @@ static bool take(struct arena *arena, size_t bytes, void **data)
 bool stock_pinned(struct stock *stock, size_t bytes, void **data, struct error *error)
 {
     struct arena *arena = &stock->pinned;
-    const size_t wanted = arena_bytes(PINNED_BYTES);
+    const size_t wanted = arena_bytes(stock, PINNED_BYTES);
     for (size_t size = wanted; !arena->tried && !arena->data && size >= MIB; size /= 2) {
         void *pinned = NULL;
         if (gpu_allocate(GPU_PINNED_MEMORY, size, &pinned, error))
@@ -83,7 +82,7 @@ bool stock_pageable(struct stock *stock, size_t bytes, void **data, struct error
 {
     struct arena *arena = &stock->pageable;
     if (!arena->tried) {
-        const size_t size = arena_bytes(PAGEABLE_BYTES);
+        const size_t size = arena_bytes(stock, PAGEABLE_BYTES);
         void *mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         if (mapped != MAP_FAILED)
             *arena = (struct arena){mapped, size};

@@ -24,6 +24,8 @@ struct arena {
 };
 
 struct stock {
+    /* What the host can give this process. */
+    size_t host_bytes;
     struct device_buffer buffers[STOCK_BUFFERS];
     size_t buffers_used;
     struct arena pinned, pageable;

@@ -46,8 +46,11 @@ void trial_run(struct trial *trial)
     char *name = point_text(trial->experiment, trial->row->point);
     gpu_begin_range(name);
     measure_point(trial);
-    /* Nothing may still be running when the next point takes over the buffers. */
     struct error late;
+    /* A recording that was left open would swallow the work of every later point. */
+    if (trial->recording)
+        gpu_end_graph(&late);
+    /* Nothing may still be running when the next point takes over the buffers. */
     if (trial->outcome != OUTCOME_DEVICE_LOST && !gpu_wait_for_all(&late)) {
         trial->error = late;
         trial->outcome = late.kind == ERROR_DEVICE_LOST ? OUTCOME_DEVICE_LOST : OUTCOME_FAILED;
@@ -193,7 +196,9 @@ void trial_wait(struct trial *trial, unsigned stream)
 void trial_record_graph(struct trial *trial, trial_step *work, const void *context)
 {
     trial_require(trial, gpu_begin_graph(&trial->error));
+    trial->recording = true;
     work(trial, context);
+    trial->recording = false;
     trial_require(trial, gpu_end_graph(&trial->error));
 }
 

@@ -35,7 +35,7 @@ struct trial {
     enum outcome outcome;
     /* Why, unless the outcome is OUTCOME_DONE. */
     struct error error;
-    bool measured, rejected, unbound;
+    bool measured, rejected, unbound, recording;
 };
 
 /* Runs the experiment's measure function, to its end or to an early one. */

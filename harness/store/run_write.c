@@ -7,7 +7,6 @@
 #include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -42,18 +41,20 @@ bool destination_check(struct destination destination, struct error *error)
            refuse_taken(destination.out, error);
 }
 
-/* Of two processes that are given the same folder, only one can create this file. */
-static bool claim_given(const char *folder, struct error *error)
+/* Of two processes that are given the same folder, only one can make this lock, and it holds it
+ * until run.csv is there to turn the other away. */
+static bool claim_given(struct run *run, const char *folder, struct error *error)
 {
-    if (!make_folders(folder, error))
-        return false;
-    char *path = text_format("%s/run.csv", folder);
-    const int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    const bool ok = descriptor >= 0 ||
-                    (errno == EEXIST ? refuse_taken(folder, error) : fail_to_write(error, path));
-    if (ok)
-        close(descriptor);
-    free(path);
+    char *lock = text_format("%s/.claim", folder), *facts = text_format("%s/run.csv", folder);
+    bool ok = mkdir(lock, 0777) == 0 ||
+              (errno == EEXIST ? refuse_taken(folder, error) : fail_to_write(error, folder));
+    if (ok) {
+        run->folder = path_exists(facts) ? NULL : text_copy(folder);
+        ok = run->folder ? run_write_index(run, error) : refuse_taken(folder, error);
+        rmdir(lock);
+    }
+    free(lock);
+    free(facts);
     return ok;
 }
 
@@ -71,8 +72,6 @@ static char *slug_of(const char *card_name)
 /* mkdir is atomic on shared file systems too, so whoever loses a name takes the next. */
 static char *claim_new(const char *into, const char *card_name, struct error *error)
 {
-    if (!make_folders(into, error))
-        return NULL;
     char stamp[32];
     const time_t now = time(NULL);
     strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", gmtime(&now));
@@ -107,11 +106,10 @@ bool run_claim_folder(struct run *run, struct destination destination, const cha
     if (!destination_check(destination, error) || !make_folders(top, error) ||
         !has_room(top, error))
         return false;
-    if (!destination.out)
-        run->folder = claim_new(destination.into, card_name, error);
-    else if (claim_given(destination.out, error))
-        run->folder = text_copy(destination.out);
-    return run->folder != NULL;
+    if (destination.out)
+        return claim_given(run, destination.out, error);
+    run->folder = claim_new(destination.into, card_name, error);
+    return run->folder && run_write_index(run, error);
 }
 
 bool run_write_table(const struct run *run, const char *name, const struct table *table,

@@ -10,7 +10,8 @@ struct destination {
 /* Refuses, without making anything, a destination that already holds something. */
 bool destination_check(struct destination destination, struct error *error);
 
-/* Makes the run's folder, which no other process can also get, and sets run->folder. */
+/* Makes the run's folder, which no other process can also get, sets run->folder, and writes the
+ * index as it stands. */
 bool run_claim_folder(struct run *run, struct destination destination, const char *card_name,
                       struct error *error);
 
