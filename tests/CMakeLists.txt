@@ -12,14 +12,27 @@ add_compile_definitions(SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
 # Criterion hangs in some containers, so every suite has a timeout.
 function(add_suite name)
-    cmake_parse_arguments(PARSE_ARGV 1 SUITE "" "" "FILES;LIBRARIES;OPTIONS")
+    cmake_parse_arguments(PARSE_ARGV 1 SUITE "" "" "FILES;LIBRARIES;WRAP;OPTIONS")
     sources_in(files ${SUITE_FILES})
     add_executable(${name}_tests ${files} support/scratch.c)
     target_link_libraries(${name}_tests PRIVATE ${SUITE_LIBRARIES} core ${CRITERION})
+    list(TRANSFORM SUITE_WRAP PREPEND LINKER:--wrap=)
+    target_link_options(${name}_tests PRIVATE ${SUITE_WRAP})
     add_dependencies(tests ${name}_tests)
     add_test(NAME ${name} COMMAND ${name}_tests ${SUITE_OPTIONS})
     set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
+
+# Objects, so that the fake's clock is linked before the archive that holds the real one.
+sources_in(fake fake/*.c)
+add_library(fake OBJECT ${fake})
+add_library(run_support STATIC support/command.c support/program.c support/written.c
+            ../harness/cli/without_libcsv.c)
+set(commands cli measuring_commands run_support measure)
+
+add_suite(base FILES base/*.c LIBRARIES run_support)
+add_suite(measure FILES measure/*.c LIBRARIES fake run_support measure)
+add_suite(cli FILES cli/*.c LIBRARIES fake ${commands} WRAP fputc rename statvfs)
 
 if(CMAKE_CUDA_COMPILER_LOADED)
     add_suite(gpu FILES gpu/*.c support/on_gpu.c LIBRARIES experiments measure gpu OPTIONS -j1 --verbose)

@@ -1,0 +1,79 @@
+#include "harness/measure/metrics.h"
+#include "tests/cli/toy_command.h"
+
+TestSuite(counters, .init = toys_reset);
+
+static const struct table *ramp_of(struct outcome_of_program outcome)
+{
+    ASSERT_STATUS(outcome, 0);
+    const struct run *run = written_run("r");
+    cr_expect_eq(ok_rows(run, "ramp"), RAMP_ROWS);
+    cr_expect_str_eq(run_fact(run, "complete"), "true");
+    return run_points(run, "ramp");
+}
+
+Test(counters, fill_the_chosen_points)
+{
+    const struct table *ramp = ramp_of(toy_command("run --out r"));
+    cr_expect_eq(table_number(ramp, 3, "divergent_branches"), 4);
+    cr_expect_eq(rows_with(ramp, "active_lanes", "24"), 3);
+    cr_expect_eq(rows_with(ramp, "divergent_branches", ""), RAMP_ROWS - 3);
+    cr_expect_eq(rows_with(ramp, "note", ""), RAMP_ROWS);
+}
+
+Test(counters, a_mismatch_is_noted_on_the_row_and_in_the_summary)
+{
+    toy_miscount = 1;
+    const struct outcome_of_program outcome = toy_command("run --out r");
+    cr_expect_str_eq(table_text(ramp_of(outcome), 3, "note"),
+                     "counter mismatch: divergent_branches reads 5, expected 4");
+    EXPECT_HAS(outcome.out, "3 points did not do what the experiment claims: ramp (3)");
+}
+
+Test(counters, a_reading_that_is_no_number_is_a_mismatch)
+{
+    toy_miscount = NO_VALUE;
+    const struct table *ramp = ramp_of(toy_command("run --out r"));
+    EXPECT_HAS(table_text(ramp, 0, "note"), "divergent_branches reads nothing");
+}
+
+Test(counters, without_cupti_timing_goes_on_and_one_line_says_why)
+{
+    fake.counters_refusal = "they are forbidden; ask for them";
+    const struct outcome_of_program outcome = toy_command("run --out r");
+    cr_expect_eq(rows_with(ramp_of(outcome), "divergent_branches", ""), RAMP_ROWS);
+    cr_expect_str_eq(strchr(outcome.err, '\n') + 1,
+                     "warpgauge: no counters: they are forbidden; ask for them\n");
+    cr_expect_str_eq(run_fact(written_run("r"), "counters"), fake.counters_refusal);
+}
+
+Test(counters, an_unknown_metric_costs_only_its_own_column)
+{
+    fake.unknown_metric = counter_active_lanes.per_metric;
+    const struct outcome_of_program outcome = toy_command("run --out r");
+    const struct table *ramp = ramp_of(outcome);
+    cr_expect_eq(rows_with(ramp, "active_lanes", ""), RAMP_ROWS);
+    cr_expect_eq(table_number(ramp, 7, "divergent_branches"), 8);
+    cr_expect_str_eq(run_fact(written_run("r"), "counters"), "on");
+    cr_expect_str_eq(run_fact(written_run("r"), "counters_missing"), "ramp.active_lanes");
+    EXPECT_HAS(outcome.err, "ramp.active_lanes");
+}
+
+Test(counters, can_be_left_out)
+{
+    const struct table *ramp = ramp_of(toy_command("run --no-counters --out r"));
+    cr_expect_eq(rows_with(ramp, "divergent_branches", ""), RAMP_ROWS);
+    cr_expect_str_eq(run_fact(written_run("r"), "counters"), "off, by --no-counters");
+}
+
+static void dawdle(uint32_t *out)
+{
+    (void)out;
+    fake.now_us += 1000;
+}
+
+Test(counters, the_profiled_pass_changes_no_time)
+{
+    toy_mishap = (struct mishap){dawdle, 4, .while_counting = true};
+    cr_expect_eq(table_number(ramp_of(toy_command("run --out r")), 3, "time_us"), 32);
+}

@@ -1,0 +1,130 @@
+/* The fake's launches, timers and graph. */
+
+#include "harness/base/memory.h"
+#include "harness/base/random.h"
+#include "tests/fake/internal.h"
+
+#include <limits.h>
+#include <math.h>
+
+enum { REGISTERS = 32, WARP_LANES = 32, MOST_RECORDED = 16 };
+
+static const double HOLLOW_LAUNCH_US = 200, EVENT_US = 2, UNSTATED_SM_MHZ = 2500;
+
+static double timer_start_us;
+static struct random noise;
+
+/* Of a hollow graph, only the length is kept. */
+static struct {
+    bool recording;
+    size_t count;
+    struct launch launches[MOST_RECORDED];
+} graph;
+
+static unsigned resident_blocks(const struct launch *launch)
+{
+    const struct card *card = fake_open_card();
+    if (launch->threads == 0 || launch->threads > card->max_threads_per_block ||
+        launch->shared_bytes > card->max_shared_bytes_per_block)
+        return 0;
+    const double threads = ceil((double)launch->threads / WARP_LANES) * WARP_LANES;
+    const size_t shared_bytes = launch->shared_bytes + card->reserved_shared_bytes_per_block;
+    return (unsigned)fmin(fmin(card->max_blocks_per_sm, card->max_threads_per_sm / threads),
+                          (double)card->shared_bytes_per_sm / fmax(1, (double)shared_bytes));
+}
+
+bool gpu_launch_facts(const struct launch *launch, struct launch_facts *facts, struct error *error)
+{
+    *facts = (struct launch_facts){REGISTERS, resident_blocks(launch), 0};
+    return fake_alive(error) && (launch->kernel || fail(error, "there is no such kernel"));
+}
+
+static void run(const struct launch *launch)
+{
+    fake.launches++;
+    if (!fake.hollow)
+        fake_spend(((const struct fake_kernel *)launch->kernel)->run(launch->args));
+    else
+        fake_spend(fake.rounds ? *fake.rounds * fake.round_us : HOLLOW_LAUNCH_US);
+}
+
+bool gpu_launch(const struct launch *launch, struct error *error)
+{
+    if (!fake_alive(error))
+        return false;
+    if (!launch->kernel || launch->blocks == 0 || launch->blocks > INT_MAX ||
+        launch->stream >= GPU_STREAMS || resident_blocks(launch) == 0)
+        return fail(error, "the card refuses %zu blocks of %u threads and %zu shared bytes",
+                    launch->blocks, launch->threads, launch->shared_bytes);
+    if (graph.recording)
+        graph.launches[graph.count++ % MOST_RECORDED] = *launch;
+    else
+        run(launch);
+    return true;
+}
+
+bool gpu_wait_for_all(struct error *error)
+{
+    return fake_alive(error) && (!graph.recording || fail(error, "waiting while recording"));
+}
+
+bool gpu_wait(unsigned stream, struct error *error)
+{
+    return gpu_order(stream, stream, error) && gpu_wait_for_all(error);
+}
+
+bool gpu_order(unsigned first, unsigned then, struct error *error)
+{
+    return (first < GPU_STREAMS && then < GPU_STREAMS) || fail(error, "there is no such stream");
+}
+
+bool gpu_start_timer(struct error *error)
+{
+    timer_start_us = fake.now_us;
+    return fake_alive(error) && (!fake.profiling || fail(error, "timing under the profiler"));
+}
+
+bool gpu_stop_timer(double *time_us, struct error *error)
+{
+    fake.now_us += EVENT_US;
+    /* Events count whole nanoseconds, which also hides the rounding of this clock. */
+    *time_us =
+        round((fake.now_us - timer_start_us) * (1 + fake.jitter * random_unit(&noise)) * 1e3) / 1e3;
+    return gpu_wait(0, error);
+}
+
+bool gpu_spin(uint64_t cycles, struct error *error)
+{
+    const double sm_mhz = fake_open_card()->sm_mhz;
+    fake.now_us += (double)cycles / (isnan(sm_mhz) ? UNSTATED_SM_MHZ : sm_mhz);
+    return fake_alive(error);
+}
+
+bool gpu_clock_overhead(double *cycles, struct error *error)
+{
+    *cycles = 2;
+    return fake_alive(error);
+}
+
+bool gpu_begin_graph(struct error *error)
+{
+    if (!gpu_wait_for_all(error))
+        return false;
+    graph.recording = true;
+    graph.count = 0;
+    return true;
+}
+
+bool gpu_end_graph(struct error *error)
+{
+    graph.recording = false;
+    return fake_alive(error) &&
+           (fake.hollow || graph.count <= MOST_RECORDED || fail(error, "the graph is too long"));
+}
+
+bool gpu_replay_graph(struct error *error)
+{
+    for (size_t i = 0; i < graph.count; i++)
+        run(&graph.launches[i % MOST_RECORDED]);
+    return fake_alive(error);
+}

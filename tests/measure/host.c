@@ -1,0 +1,75 @@
+#include "harness/measure/host.h"
+#include "harness/base/files.h"
+#include "harness/base/text.h"
+#include "harness/base/units.h"
+#include "tests/support/program.h"
+#include "tests/support/scratch.h"
+
+#include <criterion/criterion.h>
+#include <math.h>
+
+static void plant(const char *folder, const char *name, const char *text)
+{
+    struct error error;
+    cr_assert(make_folders(scratch_path(folder), &error));
+    put_file(scratch_path(kept(text_format("%s/%s", folder, name))), text);
+}
+
+static struct host described(void)
+{
+    return host_describe(scratch_path(""), "0000:17:00.0");
+}
+
+Test(host, a_machine_that_tells_nothing_is_not_bound_or_limited)
+{
+    const struct host host = described();
+    cr_expect(isnan(host.numa_node));
+    cr_expect_eq(host.cores, (unsigned)CPU_COUNT(&host.permitted));
+    cr_expect_gt(host.memory_bytes, 256 * MIB);
+    cr_expect_str_not_empty(host.cpu_name);
+}
+
+Test(host, the_limits_of_a_job_are_found_in_a_group_further_up)
+{
+    plant("proc", "cpuinfo", "model\t\t: 143\nmodel name\t: Abacus 3000\n");
+    plant("proc/self", "cgroup", "0::/job/step\n");
+    plant("sys/fs/cgroup/job/step", "memory.max", "max\n");
+    plant("sys/fs/cgroup/job/step", "cpu.max", "max 100000\n");
+    plant("sys/fs/cgroup/job", "memory.max", "104857600\n");
+    plant("sys/fs/cgroup/job", "cpu.max", "150000 100000\n");
+    const struct host host = described();
+    cr_expect_eq(host.memory_bytes, 100 * MIB);
+    cr_expect_eq(host.cores, 1);
+    cr_expect_str_eq(host.cpu_name, "Abacus 3000");
+}
+
+Test(host, so_are_those_of_the_older_control_groups)
+{
+    plant("proc/self", "cgroup", "5:memory:/job\n4:cpu,cpuacct:/job\n0::/\n");
+    plant("sys/fs/cgroup/memory", "memory.limit_in_bytes", "9223372036854771712\n");
+    plant("sys/fs/cgroup/memory/job", "memory.limit_in_bytes", "104857600\n");
+    plant("sys/fs/cgroup/cpu/job", "cpu.cfs_quota_us", "50000\n");
+    plant("sys/fs/cgroup/cpu/job", "cpu.cfs_period_us", "100000\n");
+    cr_expect_eq(described().memory_bytes, 100 * MIB);
+    cr_expect_eq(described().cores, 1);
+}
+
+Test(host, binds_to_the_permitted_cores_near_the_card_and_lets_go)
+{
+    const char *card = "sys/bus/pci/devices/0000:17:00.0";
+    const int here = sched_getcpu();
+    plant(card, "numa_node", "1\n");
+    plant(card, "local_cpulist", kept(text_format("5000-5003,%d-%d\n", here, here)));
+    const struct host host = described();
+    cr_expect_eq(host.numa_node, 1);
+    cpu_set_t now;
+    host_bind(&host, true);
+    sched_getaffinity(0, sizeof now, &now);
+    cr_expect(CPU_COUNT(&now) == 1 && CPU_ISSET((size_t)here, &now));
+    host_bind(&host, false);
+    sched_getaffinity(0, sizeof now, &now);
+    cr_expect(CPU_EQUAL(&now, &host.permitted));
+
+    plant(card, "local_cpulist", "5000-5003\n");
+    cr_expect(isnan(described().numa_node));
+}
