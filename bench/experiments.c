@@ -15,6 +15,9 @@
     X(layout) \
     X(banks) \
     /* end of coalescing */ \
+    X(bandwidth) \
+    X(roofline) \
+    X(latency) \
     /* end of ceilings */ \
     X(reuse) \
     X(registers) \

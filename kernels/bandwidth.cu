@@ -1,0 +1,78 @@
+/* Dense streams of 16-byte accesses. For each vector of an array, a read or a write moves 16 bytes,
+ * a copy 32 and a triad 48. */
+
+#include "kernels/bandwidth.h"
+#include "kernels/device.cuh"
+
+template <bandwidth_access ACCESS>
+static __device__ __forceinline__ uint4 load(const void *array, size_t vector)
+{
+    const uint4 *address = static_cast<const uint4 *>(array) + vector;
+    return ACCESS == BANDWIDTH_READ_PAST_L1 ? __ldcg(address) : __ldg(address);
+}
+
+static __device__ __forceinline__ uint32_t scaled_sum(uint32_t a, float scale, uint32_t b)
+{
+    return __float_as_uint(fmaf(scale, __uint_as_float(b), __uint_as_float(a)));
+}
+
+template <bandwidth_access ACCESS>
+static __device__ __forceinline__ uint4 produce(const bandwidth_args &args, size_t vector)
+{
+    if (ACCESS == BANDWIDTH_WRITE)
+        return {bandwidth_written(args.seed, args.random_bits, vector, 0),
+                bandwidth_written(args.seed, args.random_bits, vector, 1),
+                bandwidth_written(args.seed, args.random_bits, vector, 2),
+                bandwidth_written(args.seed, args.random_bits, vector, 3)};
+    const uint4 a = load<ACCESS>(args.a, vector);
+    if (ACCESS != BANDWIDTH_TRIAD)
+        return a;
+    const uint4 b = load<ACCESS>(args.b, vector);
+    return {scaled_sum(a.x, args.scale, b.x), scaled_sum(a.y, args.scale, b.y),
+            scaled_sum(a.z, args.scale, b.z), scaled_sum(a.w, args.scale, b.w)};
+}
+
+template <bandwidth_access ACCESS>
+__global__ void __launch_bounds__(1024) bandwidth_stream(const bandwidth_args args)
+{
+    constexpr unsigned VECTORS = BANDWIDTH_VECTORS(ACCESS);
+    constexpr bool READS_ONLY = ACCESS == BANDWIDTH_READ || ACCESS == BANDWIDTH_READ_PAST_L1;
+    uint32_t sum = 0, tile = blockIdx.x;
+    if (tile >= args.tiles)
+        tile %= args.tiles;
+#pragma unroll 1
+    for (uint32_t round = 0; round < args.rounds; round++) {
+        const size_t first = (size_t)tile * VECTORS * blockDim.x + threadIdx.x;
+        uint4 vectors[VECTORS];
+#pragma unroll
+        for (unsigned nth = 0; nth < VECTORS; nth++)
+            vectors[nth] = produce<ACCESS>(args, first + nth * blockDim.x);
+#pragma unroll
+        for (unsigned nth = 0; nth < VECTORS; nth++) {
+            if (READS_ONLY)
+                sum += vectors[nth].x + vectors[nth].y + vectors[nth].z + vectors[nth].w;
+            else
+                static_cast<uint4 *>(args.out)[first + nth * blockDim.x] = vectors[nth];
+        }
+        tile = tile + 1 < args.tiles ? tile + 1 : 0;
+    }
+    if (READS_ONLY) {
+        sum = warp_xor(sum);
+        if (threadIdx.x % WARP_LANES == 0)
+            atomicAdd(static_cast<uint32_t *>(args.out) +
+                          grid_thread() / WARP_LANES % BANDWIDTH_SUMS,
+                      sum);
+    }
+}
+
+const void *bandwidth_kernel(bandwidth_access access)
+{
+    static const void *const kernels[] = {
+        (const void *)bandwidth_stream<BANDWIDTH_READ>,
+        (const void *)bandwidth_stream<BANDWIDTH_WRITE>,
+        (const void *)bandwidth_stream<BANDWIDTH_COPY>,
+        (const void *)bandwidth_stream<BANDWIDTH_TRIAD>,
+        (const void *)bandwidth_stream<BANDWIDTH_READ_PAST_L1>,
+    };
+    return kernels[access];
+}

@@ -1,0 +1,25 @@
+call 'figure.gp' 'bandwidth' 'gb_per_s' 3
+x = 'footprint_bytes'
+set xlabel 'footprint'
+
+set ylabel 'reading (GB/s)'
+bytes_x = 1
+log_y = 2
+call 'curve.gp' 'read' 'variant("read")'
+call 'curve.gp' 'read past L1' 'variant("read-past-l1")'
+call 'panel.gp'
+
+set ylabel 'reading and writing (GB/s)'
+bytes_x = 1
+set yrange [0:*]
+do for [access in "write copy triad memcpy"] {
+    call 'curve.gp' access 'variant(access)'
+}
+call 'panel.gp'
+
+call 'rate_axis.gp' 'from 128 MiB on' 'GB/s'
+bytes_x = 1
+do for [access in "write copy triad memcpy read write-constant"] {
+    call 'curve.gp' access 'variant(access) && cell("footprint_bytes") >= 2 ** 27'
+}
+call 'panel.gp'
