@@ -1,9 +1,10 @@
+if (!exists("panel_height_in")) { panel_height_in = 2.05 }
 call 'figure.gp' 'divergence-branch' 'time_ns' 4
 
 x = 'paths'
 do for [arm in "4 32 256"] {
     set xlabel 'paths, arms of ' . arm . ' multiply-adds'
-    set ylabel "an SM's time for a warp (ns)"
+    set ylabel 'SM time a pass (ns)'
     log_x = 2
     log_y = 10
     call 'curve.gp' 'divergent' 'variant("divergent") && is("arm_fmas", arm)'

@@ -8,6 +8,8 @@ scale = as_slowdown
 set xlabel 'independent trip counts in a warp'
 set ylabel 'slowdown against equal trips'
 log_x = 2
+set xrange [0.9:35]
+set yrange [0:*]
 do for [distribution in "binomial poisson uniform geometric negative-binomial"] {
     call 'curve.gp' distribution 'variant("drawn") && is("distribution", distribution)'
 }

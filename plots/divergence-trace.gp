@@ -4,8 +4,6 @@ x = 'cycles'
 y = '(variant("lane") ? cell("lane") : -2)'
 set xlabel "cycles since the loop's start, 16 early lanes"
 set ylabel 'lane'
-set xrange [0:*]
-set yrange [32:-3]
 set ytics 0, 8, 31
 call 'curve.gp' 'leaves the loop' 'variant("lane") && is("early_lanes", "16")'
 call 'curve.gp' 'all reconverge' 'variant("reconverged") && is("early_lanes", "16")'
@@ -23,6 +21,9 @@ do for [run = 1:run_count] {
         }
     }
 }
+# Only now, because stats leaves out what lies beyond a range.
+set xrange [0:*]
+set yrange [32:-3]
 call 'panel.gp'
 
 x = '(variant("iteration") ? cell("iteration") : 36)'
