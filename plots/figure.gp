@@ -16,7 +16,7 @@ cards_in = run_count > 1 ? 0.15 * run_count + 0.05 : 0
 height_in = panel_height_in * panel_count + cards_in
 
 if (format eq "svg") {
-    set terminal svg size width_in * 96, height_in * 96 font "Arial,10" noenhanced background "white"
+    set terminal svg size width_in * 96, height_in * 96 font "Arial,9.5" noenhanced background "white"
 }
 if (format eq "pdf") {
     set terminal pdfcairo size width_in, height_in font "Arial,10" noenhanced linewidth 0.75
@@ -33,10 +33,12 @@ if (run_count > 1) {
     set size 1, cards_in / height_in
     set margins 0, 0, 0, 0
     unset border
-    unset tics
+    unset grid
+    set tics scale 0
+    set format ""
     set key inside top left vertical Left reverse samplen 1.5 maxrows 99 spacing 1
     plot [0:1] [0:1] -1 notitle, for [run = 1:run_count] keyentry with linespoints linecolor rgb colour(run) \
-        linewidth 2 pointtype marker(1, run) pointsize marker_size title names[run]
+        pointtype marker(1, run) pointsize 1.5 * size_for(run) title names[run]
     set margins -1, -1, -1, -1
     load 'style.gp'
 }

@@ -25,8 +25,8 @@ do for [curve = 1:curve_count] {
                 } else {
                     elements = elements . sprintf("%s using 1:2 smooth unique with lines %s linewidth 0.7 dashtype (2, 3), ", data, pen)
                 }
-                elements = elements . sprintf("%s using 1:2:3:4 with yerrorbars %s pointtype %d pointsize %g, ", \
-                    data, pen, marker(curve, run), marker_size)
+                elements = elements . sprintf("%s using 1:2:3:4 with yerrorbars %s pointtype %d pointsize %g linewidth 0.7, ", \
+                    data, pen, marker(curve, run), size_for(run))
             }
         }
     }
@@ -58,6 +58,8 @@ if (drawn) {
         set logscale x log_x
         set autoscale xfix
         unset mxtics
+        x_least = x_least / 1.15
+        x_most = x_most * 1.15
     }
     if (log_y) {
         set logscale y log_y
@@ -68,11 +70,14 @@ if (drawn) {
                 set for [digit in "1 2 5"] ytics add (digit * 10.0 ** power)
             }
             set autoscale yfix
-            # Never drawn: two points that widen the range a little.
-            elements = elements . sprintf('$corners using (%.10g):(column(0) > 0 ? %.10g : %.10g) with dots ' . \
-                'linecolor rgb "#FF000000" notitle, ', x_least, y_most * 1.3, y_least / 1.3)
+            y_least = y_least / 1.3
+            y_most = y_most * 1.3
         }
     }
+    # Two invisible points, which keep the outermost markers off a logarithmic axis's ends.
+    elements = elements . sprintf('$corners using (column(1) > 0 ? %.10g : %.10g):' . \
+        '(column(1) > 0 ? %.10g : %.10g) with dots linecolor rgb "#FF000000" notitle, ', \
+        x_most, x_least, y_most, y_least)
     if (modelled && look ne "lines") { keys = keys . 'keyentry with lines linecolor rgb ink title "model"' }
     eval "plot " . elements . keys
 } else {

@@ -29,13 +29,19 @@ colour(n) = word("#0072B2 #E69F00 #000000 #56B4E9 #D55E00 #009E73 #CC79A7 #99999
 # Circle, square, triangle and so on: filled, or open for every other card.
 marker(n, run) = int(word("7 5 9 13 11 15", (n - 1) % 6 + 1)) - ((run - 1) + (n - 1) / 6) % 2
 ink = "#333333"
-marker_size = format eq "svg" ? 0.45 : 0.32
+marker_size = format eq "svg" ? 0.45 : 0.34
+# An open marker rings a filled one, so that two cards that agree can both be seen.
+size_for(run) = marker_size * (run % 2 ? 1 : 1.55)
 
 set border 3 linecolor rgb ink linewidth 0.8
 set tics nomirror out scale 0.5, 0.25 textcolor rgb ink
+if (format eq "svg") {
+    set xtics offset 0, 0.4
+    set xlabel offset 0, 0.8
+}
 set grid ytics linecolor rgb "#E2E2E2" linewidth 0.6 linetype 1
 set errorbars small
-set pointintervalbox 0
+set pointintervalbox 0.001
 
 size_label(power) = sprintf("%d %s", 2 ** (power % 10), word("B KiB MiB GiB TiB", power / 10 + 1))
 
@@ -47,4 +53,4 @@ size_label(power) = sprintf("%d %s", 2 ** (power % 10), word("B KiB MiB GiB TiB"
 #   extra          further plot elements, each followed by a comma
 new_panel = 'curve_count = 0; log_x = 0; log_y = 0; bytes_x = 0; scale = "1"; look = "points"; ' . \
     'extra = ""; unset logscale; set format "%h"; set xtics autofreq; set ytics autofreq; ' . \
-    'set xrange [*:*]; set yrange [*:*]; unset title; unset label; unset arrow; unset object; unset offsets'
+    'set xrange [*:*] noreverse; set yrange [*:*] noreverse; set autoscale; unset title; unset label; unset arrow; unset object; unset offsets'

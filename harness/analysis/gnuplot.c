@@ -19,10 +19,7 @@ void gnuplot_print_string(const char *text, FILE *stream)
     fputc('"', stream);
     for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
         /* In octal, quotes, backquotes and @ never reach gnuplot's parser. */
-        if (isalnum(*at) && (at == (const unsigned char *)text || isalnum(at[-1])))
-            fputc(*at, stream);
-        else
-            fprintf(stream, "\\%03o", iscntrl(*at) ? ' ' : *at);
+        fprintf(stream, "\\%03o", iscntrl(*at) ? ' ' : *at);
         /* Its terminals still read &#x and \U+ as escapes, unless a word joiner parts them. */
         if ((*at == '&' && at[1] == '#') || (*at == '\\' && at[1] == 'U'))
             fputs("\\342\\201\\240", stream);

@@ -16,7 +16,7 @@ static char *only_letters_and(const char *others, const char *text)
     char *safe = text_format("%.*s", TEXT_LIMIT, text);
     for (char *at = safe; *at; at++)
         if (!isalnum((unsigned char)*at) && (!strchr(others, *at) || at == safe))
-            *at = '_';
+            *at = *at == ',' && strchr(others, ' ') ? ' ' : '_';
     return safe;
 }
 
@@ -27,7 +27,7 @@ char *plot_word(const char *text)
 
 static void add_text(struct table *table, const char *text)
 {
-    char *safe = only_letters_and("+-._ /%():,", text);
+    char *safe = only_letters_and("+-._ /%():", text);
     table_add(table, safe);
     free(safe);
 }
