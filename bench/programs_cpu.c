@@ -56,16 +56,29 @@ __attribute__((flatten)) VECTORISED void options_on_cpu(const struct job_args *a
     }
 }
 
+/* The bins of a block are found in vectors. They are counted in several tables, so that an
+ * increment seldom waits for the one before. */
 VECTORISED void histogram_on_cpu(const struct job_args *args, size_t first, size_t end)
 {
-    const float *values = args->in;
-    uint32_t counts[HISTOGRAM_BINS] = {0};
-    for (size_t i = first; i < end; i++)
-        counts[(unsigned)(int)(values[i] * HISTOGRAM_BINS) % HISTOGRAM_BINS]++;
+    enum { BLOCK_ITEMS = 256, TABLES = 4 };
+    uint32_t counts[TABLES][HISTOGRAM_BINS] = {{0}};
+    for (; first < end; first += BLOCK_ITEMS) {
+        const size_t count = end - first < BLOCK_ITEMS ? end - first : BLOCK_ITEMS;
+        const float *values = (const float *)args->in + first;
+        uint32_t bins[BLOCK_ITEMS];
+        for (size_t i = 0; i < count; i++)
+            bins[i] = (uint32_t)(int)(values[i] * HISTOGRAM_BINS) % HISTOGRAM_BINS;
+        for (size_t i = 0; i + TABLES <= count; i += TABLES)
+            for (size_t table = 0; table < TABLES; table++)
+                counts[table][bins[i + table]]++;
+    }
+    for (size_t table = 1; table < TABLES; table++)
+        for (size_t bin = 0; bin < HISTOGRAM_BINS; bin++)
+            counts[0][bin] += counts[table][bin];
     uint32_t *total = args->out;
 #pragma omp critical
     for (size_t bin = 0; bin < HISTOGRAM_BINS; bin++)
-        total[bin] += counts[bin];
+        total[bin] += counts[0][bin];
 }
 
 VECTORISED void spmv_on_cpu(const struct job_args *args, size_t first, size_t end)

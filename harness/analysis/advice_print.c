@@ -72,8 +72,8 @@ static void add_work(struct grid *grid, const struct work_cost *work)
 {
     add_term(grid, "  arithmetic", work->arithmetic, "FLOP", "branches");
     if (work->fork_s > 0)
-        add_row(grid, "", NO_VALUE,
-                text_format("+ %s to start all cores", as_duration(work->fork_s).text));
+        add_row(grid, "  threads", NO_VALUE,
+                text_format("%s to start and join", as_duration(work->fork_s).text));
     add_term(grid, "  memory", work->memory, "B", "stride");
     if (work->imbalance >= 1.1)
         add_row(grid, "", NO_VALUE,
@@ -114,7 +114,7 @@ static void print_times(const struct advice *advice, FILE *stream)
     add_row(&grid, "GPU", gpu->total_s, text_copy("transfers + kernel + launches"));
     add_row(&grid, "CPU", advice->cpu_s,
             times(workload->iterations, advice->cpu.seconds,
-                  isnan(workload->cpu_s) ? ", the longer of" : ", as given"));
+                  isnan(workload->cpu_s) ? ", the sum of" : ", as given"));
     add_work(&grid, &advice->cpu);
     grid_print(&grid, stream);
 }

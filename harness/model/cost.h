@@ -16,7 +16,7 @@ struct work_cost {
     struct term arithmetic, memory;
     /* On the GPU, how many times longer the busiest SM works than an even spread would take. */
     double imbalance;
-    /* On the CPU, the time to start and join all cores; zero if one core is quicker. */
+    /* On the CPU, what starting and joining all cores adds; zero if one core is quicker. */
     double fork_s;
     double seconds;
 };

@@ -14,7 +14,8 @@ static double rate_of(struct machine *machine, const char *name)
     return GIGA * machine_price(machine, "offload", name);
 }
 
-/* Between the two nearest footprints that were measured, so that no cache's size need be known. */
+/* A cache keeps a fixed amount, and each byte beyond it costs the same. So the time is a straight
+ * line between the two nearest footprints that were measured, and no cache's size need be known. */
 static double memory_rate(struct machine *machine, double footprint_bytes)
 {
     size_t above = 0;
@@ -24,9 +25,9 @@ static double memory_rate(struct machine *machine, double footprint_bytes)
     if (above == 0 || footprint_bytes >= high->bytes)
         return rate_of(machine, high->constant);
     const struct cpu_rung *low = high - 1;
-    const double share = log(footprint_bytes / low->bytes) / log(high->bytes / low->bytes);
-    return pow(rate_of(machine, high->constant), share) *
-           pow(rate_of(machine, low->constant), 1 - share);
+    const double share = (footprint_bytes - low->bytes) / (high->bytes - low->bytes);
+    return footprint_bytes / ((1 - share) * low->bytes / rate_of(machine, low->constant) +
+                              share * high->bytes / rate_of(machine, high->constant));
 }
 
 static void add_arithmetic(struct machine *machine, const struct workload *workload, double flop,
@@ -61,7 +62,9 @@ struct work_cost cost_on_cpu(struct machine *machine, const struct workload *wor
             rate = fmin(rate, rate_of(machine, "cpu_core_gb_per_s"));
         cost.memory = term_of(bytes, rate, penalty);
     }
-    /* The bandwidths were measured with the fork in them. */
-    cost.seconds = fmax(cost.fork_s + cost.arithmetic.seconds, cost.memory.seconds);
+    /* A core has no other warps to switch to, so it hides little of the one behind the other. The
+     * bandwidths were measured with the fork in them. */
+    cost.fork_s = fmax(0, cost.fork_s - cost.memory.seconds);
+    cost.seconds = cost.arithmetic.seconds + cost.memory.seconds + cost.fork_s;
     return cost;
 }

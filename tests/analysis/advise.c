@@ -120,9 +120,10 @@ static void expect_says(const char *text, const char *wanted)
 
 #define BUS_BOUND                                                                                  \
     "--upload 500MB --download 500MB --bus-rate 25GB/s --kernel-time 40ms --cpu-time 50ms"
-/* 1000 blocks for each SM. 2.56 ms on the GPU, and 32 ms on the CPU. */
+/* 1000 blocks for each SM. 2.56 ms on the GPU, and on the CPU 32 ms of arithmetic and 3.1 ms of
+ * memory. */
 #define COMPUTE_BOUND "--items 25.6e6 --flop-per-item 1000 --bytes-per-item 8"
-/* 1.024 ms on the GPU, and 20.48 ms on the CPU. */
+/* 1.024 ms on the GPU, and on the CPU 0.32 ms of arithmetic and 20.48 ms of memory. */
 #define MEMORY_BOUND "--items 128e6 --flop-per-item 2 --bytes-per-item 8"
 
 Test(advise, a_faster_kernel_loses_to_the_bus)
@@ -160,15 +161,15 @@ Test(advise, a_kernel_takes_the_longer_of_its_arithmetic_and_its_memory)
 {
     const char *csv = csv_of(COMPUTE_BOUND);
     expect_near(csv, "kernel_s", 2.56e-3);
-    expect_near(csv, "cpu_s", 32e-3);
+    expect_near(csv, "cpu_s", 35.104e-3);
     expect_word(csv, "bottleneck", "compute");
     csv = csv_of(COMPUTE_BOUND " --type fp64");
     expect_near(csv, "kernel_s", 51.2e-3);
-    expect_near(csv, "cpu_s", 64e-3);
+    expect_near(csv, "cpu_s", 67.104e-3);
     expect_word(csv, "best_change", "fp32");
     csv = csv_of(MEMORY_BOUND);
     expect_near(csv, "kernel_s", 1.024e-3);
-    expect_near(csv, "cpu_s", 20.48e-3);
+    expect_near(csv, "cpu_s", 20.8e-3);
     expect_word(csv, "bottleneck", "memory bandwidth");
     expect_word(csv, "best_change", "reuse");
 }
@@ -178,8 +179,8 @@ Test(advise, small_data_is_served_by_the_caches)
     const char *csv = csv_of("--items 256000 --flop-per-item 0 --bytes-per-item 31.25");
     expect_near(csv, "kernel_s", 8e6 / 4000e9);
     expect_near(csv, "cpu_s", 8e6 / 400e9);
-    /* Halfway, on a logarithmic scale, from 200 GB/s at 80 MB to 50 at 800. */
-    expect_near(csv_of("--items 1e6 --bytes-per-item 252.98"), "cpu_s", 252.98e6 / 100e9);
+    /* Halfway from 0.4 ms at 80 MB to 16 ms at 800. */
+    expect_near(csv_of("--items 1e6 --bytes-per-item 440"), "cpu_s", 8.2e-3);
 }
 
 Test(advise, few_items_leave_the_chip_idle_and_the_cpu_on_one_core)
@@ -211,7 +212,7 @@ Test(advise, serial_work_runs_on_one_thread_and_fails_the_first_check)
     const char *csv =
         csv_of("--items 1e8 --flop-per-item 10 --bytes-per-item 8 --serial --resident");
     expect_near(csv, "kernel_s", 2 + 8e8 / 128 * 640e-9);
-    expect_near(csv, "cpu_s", 0.5);
+    expect_near(csv, "cpu_s", 0.5 + 0.08);
     expect_word(csv, "check_items", "fail");
     expect_word(csv, "bottleneck", "latency");
     expect_word(csv, "verdict", "no");
@@ -223,7 +224,7 @@ Test(advise, data_crosses_on_every_iteration_unless_it_is_resident)
     const char *csv = csv_of(SOLVER);
     expect_near(csv, "transfer_s", 1000 * (10e-3 + 4e-3 + 10e-6));
     expect_near(csv, "launch_s", 1000 * 10e-6);
-    expect_near(csv, "cpu_s", 32);
+    expect_near(csv, "cpu_s", 35.104);
     expect_word(csv, "bottleneck", "transfers");
     expect_word(csv, "best_change", "resident");
     expect_near(csv, "best_change_gain", 16.58 / 2.575);
