@@ -19,6 +19,7 @@ x = 'lanes'
 set xlabel 'lanes that take the if'
 set xrange [-1:33]
 set xtics 8
+set autoscale y
 set yrange [0:*]
 call 'curve.gp' 'if/else' 'variant("if-else")'
 call 'panel.gp'

@@ -5,25 +5,30 @@ y = '(variant("lane") ? cell("lane") : -2)'
 set xlabel "cycles since the loop's start, 16 early lanes"
 set ylabel 'lane'
 set ytics 0, 8, 31
-call 'curve.gp' 'leaves the loop' 'variant("lane") && is("early_lanes", "16")'
-call 'curve.gp' 'all reconverge' 'variant("reconverged") && is("early_lanes", "16")'
+call 'curve.gp' 'leaves early' 'variant("lane") && is("early_lanes", "16") && cell("lane") < 16'
+call 'curve.gp' 'stays' 'variant("lane") && is("early_lanes", "16") && cell("lane") >= 16'
+call 'curve.gp' 'all meet' 'variant("reconverged") && is("early_lanes", "16")'
+
 # A bar for each lane of each run: dark while the lane runs, and pale while it waits.
+measured(curve, run) = value(sprintf("rows_%d_%d", curve, run)) > 0
 bar_height = 0.8 / run_count
-bar(run, from, to, shade) = sprintf('$curve_1_%d using 1:2:(%s):(%s):($2 + %g):($2 + %g) ' . \
-    'with boxxyerror notitle linecolor rgb "%s" fillstyle solid %g noborder, ', run, from, to, \
-    (run - 1) * bar_height - 0.4, run * bar_height - 0.4, colour(run), shade)
+bar(curve, run, from, to, shade) = !measured(curve, run) ? "" : \
+    sprintf('$curve_%d_%d using 1:2:(%s):(%s):($2 + %g):($2 + %g) with boxxyerror notitle ' . \
+        'linecolor rgb "%s" fillstyle solid %g noborder, ', curve, run, from, to, \
+        (run - 1) * bar_height - 0.4, run * bar_height - 0.4, colour(run), shade)
 do for [run = 1:run_count] {
-    if (value(sprintf("rows_1_%d", run)) > 0) {
-        extra = extra . bar(run, "0", "$1", 0.6)
-        if (value(sprintf("rows_2_%d", run)) > 0) {
-            eval sprintf("stats $curve_2_%d using 1 name 'end' nooutput", run)
-            extra = extra . bar(run, "$1", sprintf("%g", end_max), 0.18)
-        }
+    met = "$1"
+    if (measured(3, run)) {
+        eval sprintf("stats $curve_3_%d using 1 name 'met' nooutput", run)
+        met = sprintf("%g", met_max)
+    }
+    do for [curve = 1:2] {
+        extra = extra . bar(curve, run, "0", "$1", 0.6) . bar(curve, run, "$1", met, 0.18)
     }
 }
 # Only now, because stats leaves out what lies beyond a range.
 set xrange [0:*]
-set yrange [32:-3]
+set yrange [32:-4]
 call 'panel.gp'
 
 x = '(variant("iteration") ? cell("iteration") : 36)'
