@@ -71,5 +71,6 @@ char *dictionary_point_name(const struct dictionary *dictionary, const struct ta
         if (*value)
             text_append(&name, " ", "%s=%s", key, value);
     }
+    text_flatten(name);
     return name;
 }

@@ -120,6 +120,15 @@ static bool check_better(const struct csv *csv, struct error *error)
     return true;
 }
 
+static bool check_values(const struct csv *csv, struct error *error)
+{
+    for (size_t row = 0; row < table_rows(&csv->table); row++)
+        if (!*table_text(&csv->table, row, "value"))
+            return csv_fail(csv, row, error, "%s has no value",
+                            table_text(&csv->table, row, "name"));
+    return true;
+}
+
 bool read_summary(const char *path, struct run *run, struct error *error)
 {
     struct csv csv;
@@ -130,7 +139,8 @@ bool read_summary(const char *path, struct run *run, struct error *error)
               cells_as_numbers(&csv, WORDS("value", "low", "high", "pct_of_peak"), error);
     if (ok)
         restore_terms(&csv);
-    ok = ok && check_better(&csv, error) && rows_sort(&csv, WORDS("name"), "constant", error);
+    ok = ok && check_values(&csv, error) && check_better(&csv, error) &&
+         rows_sort(&csv, WORDS("name"), "constant", error);
     return keep(ok, &csv, &run->summary);
 }
 
