@@ -8,7 +8,7 @@
 /* All cores come last, since their threads spin for some milliseconds after the work has ended. */
 enum venue { GPU_RESIDENT, GPU_ROUND_TRIP, CPU_CORE, CPU_ALL, VENUES };
 
-/* Does the items from `first` up to `end`, which are multiples of 4. */
+/* Does the items from `first` up to `end`. */
 typedef void cpu_version(const struct job_args *args, size_t first, size_t end);
 
 struct job {

@@ -56,21 +56,27 @@ __attribute__((flatten)) VECTORISED void options_on_cpu(const struct job_args *a
     }
 }
 
-/* The bins of a block are found in vectors. They are counted in several tables, so that an
- * increment seldom waits for the one before. */
+/* The bins of a block are found in vectors. They are then loaded eight at a time and counted in
+ * several tables, so that an increment seldom waits for the one before. */
 VECTORISED void histogram_on_cpu(const struct job_args *args, size_t first, size_t end)
 {
-    enum { BLOCK_ITEMS = 256, TABLES = 4 };
+    enum { BLOCK_ITEMS = 256, TABLES = 4, PACKED = sizeof(uint64_t) };
+    _Static_assert(HISTOGRAM_BINS == UINT8_MAX + 1, "a bin is a byte");
     uint32_t counts[TABLES][HISTOGRAM_BINS] = {{0}};
     for (; first < end; first += BLOCK_ITEMS) {
         const size_t count = end - first < BLOCK_ITEMS ? end - first : BLOCK_ITEMS;
         const float *values = (const float *)args->in + first;
-        uint32_t bins[BLOCK_ITEMS];
+        union {
+            uint8_t each[BLOCK_ITEMS];
+            uint64_t packed[BLOCK_ITEMS / PACKED];
+        } bins;
         for (size_t i = 0; i < count; i++)
-            bins[i] = (uint32_t)(int)(values[i] * HISTOGRAM_BINS) % HISTOGRAM_BINS;
-        for (size_t i = 0; i + TABLES <= count; i += TABLES)
-            for (size_t table = 0; table < TABLES; table++)
-                counts[table][bins[i + table]]++;
+            bins.each[i] = (uint8_t)(int)(values[i] * HISTOGRAM_BINS);
+        for (size_t i = 0; i < count / PACKED; i++)
+            for (size_t byte = 0; byte < PACKED; byte++)
+                counts[byte % TABLES][(uint8_t)(bins.packed[i] >> 8 * byte)]++;
+        for (size_t i = count - count % PACKED; i < count; i++)
+            counts[0][bins.each[i]]++;
     }
     for (size_t table = 1; table < TABLES; table++)
         for (size_t bin = 0; bin < HISTOGRAM_BINS; bin++)

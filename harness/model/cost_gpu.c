@@ -5,6 +5,8 @@
 static const double GIGA = 1e9, MEGA = 1e6;
 /* The model's kernel gives each item a thread, in blocks of the usual size. */
 static const double BLOCK_ITEMS = 256, WARP_ITEMS = 32, LINE_BYTES = 128;
+/* Where the round trip of the offload experiment takes a step. */
+static const double SMALL_COPY_BYTES = 65536;
 
 struct term term_of(double amount, double per_second, double penalty)
 {
@@ -111,12 +113,14 @@ static struct term copy_of(struct machine *machine, const struct workload *workl
         1);
 }
 
-/* A pageable copy holds the host until it is done. A pinned one is queued with the kernel and
- * shares its wait, so it adds only its half of what a round trip takes beyond a launch. */
+/* Small pinned copies ride in the kernel's queue, so each adds only its half of what a round trip
+ * takes beyond a launch. A larger one is handed to a copy engine and back, and a pageable one holds
+ * the host: these pay a copy's whole latency. */
 static double copy_latency_s(struct machine *machine, const struct workload *workload,
                              double launch_wait_s)
 {
-    if (workload->pageable)
+    if (workload->pageable ||
+        fmax(workload->upload_bytes, workload->download_bytes) >= SMALL_COPY_BYTES)
         return price_s(machine, "transfer", "copy_latency_us");
     return fmax(0, price_s(machine, "round-trip", "round_trip_p50_us") - launch_wait_s) / 2;
 }

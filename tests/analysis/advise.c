@@ -222,14 +222,14 @@ Test(advise, data_crosses_on_every_iteration_unless_it_is_resident)
 {
 #define SOLVER COMPUTE_BOUND " --upload 200MB --download 100MB --iterations 1000"
     const char *csv = csv_of(SOLVER);
-    expect_near(csv, "transfer_s", 1000 * (10e-3 + 4e-3 + 10e-6));
+    expect_near(csv, "transfer_s", 1000 * (10e-3 + 4e-3 + 14e-6));
     expect_near(csv, "launch_s", 1000 * 10e-6);
     expect_near(csv, "cpu_s", 35.104);
     expect_word(csv, "bottleneck", "transfers");
     expect_word(csv, "best_change", "resident");
     expect_near(csv, "best_change_gain", 16.58 / 2.575);
     csv = csv_of(SOLVER " --resident");
-    expect_near(csv, "transfer_s", 14.01e-3);
+    expect_near(csv, "transfer_s", 14.014e-3);
     expect_near(csv, "launch_s", 10e-6 + 999 * 1e-6);
     expect_near(csv, "gpu_s", 2.575);
     expect_word(csv, "best_change", "");
@@ -237,6 +237,13 @@ Test(advise, data_crosses_on_every_iteration_unless_it_is_resident)
     expect_near(csv, "transfer_s", 40e-3 + 10e-3 + 14e-6);
     expect_word(csv, "best_change", "pin");
     expect_word(csv_of(BUS_BOUND), "best_change", "overlap");
+}
+
+Test(advise, small_copies_are_all_latency)
+{
+    expect_near(csv_of(COMPUTE_BOUND " --upload 4 --download 4"), "transfer_s", 20e-6 - 10e-6);
+    expect_near(csv_of(COMPUTE_BOUND " --upload 4 --pageable"), "transfer_s", 7e-6);
+    expect_near(csv_of(COMPUTE_BOUND " --upload 100kB"), "transfer_s", 7e-6 + 5e-6);
 }
 
 Test(advise, short_kernels_wait_for_their_launches)
@@ -354,8 +361,8 @@ Test(advise, a_missing_constant_is_refused_with_its_experiment_only_where_it_is_
 
 Test(advise, a_cure_that_the_run_cannot_price_is_not_offered)
 {
-    expect_word(csv_on(run_without("round-trip"), COMPUTE_BOUND " --upload 200MB --pageable"),
-                "best_change", "");
+    expect_word(csv_of(COMPUTE_BOUND " --serial"), "best_change", "parallelise");
+    expect_word(csv_on(run_without("roofline"), COMPUTE_BOUND " --serial"), "best_change", "");
 }
 
 Test(advise, the_largest_and_smallest_workloads_give_finite_figures)
