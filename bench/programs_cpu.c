@@ -89,22 +89,14 @@ VECTORISED void histogram_on_cpu(const struct job_args *args, size_t first, size
 
 VECTORISED void spmv_on_cpu(const struct job_args *args, size_t first, size_t end)
 {
-    /* A block of sums stays in the L1 while the arrays, which would share its sets, pass in turn.
-     */
-    enum { BLOCK_ROWS = 2048 };
     const size_t rows = args->items;
-    for (; first < end; first += BLOCK_ROWS) {
-        const int count = end - first < BLOCK_ROWS ? (int)(end - first) : BLOCK_ROWS;
-        const float *x = (const float *)args->in + spmv_x_start(rows) + first;
-        float *sums = (float *)args->out + first;
-        for (int row = 0; row < count; row++)
-            sums[row] = 0;
-        for (size_t start = first; start < SPMV_ENTRIES * rows; start += rows) {
-            const float *values = (const float *)args->in + start;
-            const uint32_t *columns = (const uint32_t *)args->in + spmv_columns_start(rows) + start;
-#pragma omp simd
-            for (int row = 0; row < count; row++)
-                sums[row] += values[row] * x[row + (int)(columns[row] % SPMV_BAND)];
-        }
+    const float *values = args->in, *x = values + spmv_x_start(rows);
+    const uint32_t *columns = (const uint32_t *)args->in + spmv_columns_start(rows);
+    float *out = args->out;
+    for (size_t row = first; row < end; row++) {
+        float sum = 0;
+        for (size_t entry = 0; entry < SPMV_ENTRIES; entry++)
+            sum += values[entry * rows + row] * x[row + columns[entry * rows + row] % SPMV_BAND];
+        out[row] = sum;
     }
 }
