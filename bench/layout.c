@@ -9,6 +9,8 @@ enum { WORD_BYTES = 4, SECTOR_BYTES = 32, LINE_BYTES = 128, TYPICAL_COLUMNS = 81
 #define MOVES (ONLY(COPY) | ONLY(NAIVE) | ONLY(TILED) | ONLY(PADDED))
 #define RECORD_AXES (ONLY(FIELDS_READ) | ONLY(STRUCT_BYTES))
 
+static const struct point whole_lines = {AOS, {LAYOUT_MOST_FIELDS, LINE_BYTES}};
+
 struct records {
     struct layout_fields_args args;
     unsigned fields_read, per_thread;
@@ -134,17 +136,27 @@ static struct point control(struct point point)
 
 /* DRAM moves every aligned piece of `fetch_bytes` in which a field that is read lies. Structs start
  * at multiples of `step` within a piece, each as often as the others. */
-static double model(const struct findings *findings, struct point point, const void *fetch_bytes)
+static double dram_rate(const struct findings *findings, struct point point, double fetch)
 {
-    if (point.variant != AOS)
-        return NO_VALUE;
-    const double fetch = *(const double *)fetch_bytes, size = point.keys[STRUCT_BYTES];
+    const double size = point.keys[STRUCT_BYTES];
     const double useful = point.keys[FIELDS_READ] * WORD_BYTES;
     double step = fetch;
     while (fmod(size, step) > 0)
         step /= 2;
     const double moved = ceil(useful / step) * step + fetch - step;
     return findings_result(findings, control(point)).value * useful / (size < moved ? size : moved);
+}
+
+/* L1 looks up a load's cache lines one by one, and a larger struct spreads it over more of them. A
+ * struct of a line, read whole, gives the rate at which it does. */
+static double model(const struct findings *findings, struct point point, const void *fetch_bytes)
+{
+    if (point.variant != AOS)
+        return NO_VALUE;
+    const double dram = dram_rate(findings, point, *(const double *)fetch_bytes);
+    const double l1 =
+        findings_result(findings, whole_lines).value * LINE_BYTES / point.keys[STRUCT_BYTES];
+    return isnan(dram) || dram < l1 ? dram : l1;
 }
 
 /* The piece that best explains the structs of which one field is read. */
@@ -154,13 +166,12 @@ static double fit_fetch_bytes(struct findings *findings)
         findings_series(findings, (struct point){AOS, {1}}, STRUCT_BYTES, WORD_BYTES, LINE_BYTES);
     double best = NO_VALUE, least = HUGE_VAL;
     for (unsigned bytes = SECTOR_BYTES; bytes <= LINE_BYTES && series.count > 0; bytes *= 2) {
-        const double fetch = bytes;
         double misfit = 0;
         for (size_t i = 0; i < series.count; i++)
-            misfit += pow(log(model(findings, series.points[i], &fetch) / series.y[i]), 2);
+            misfit += pow(log(dram_rate(findings, series.points[i], bytes) / series.y[i]), 2);
         if (misfit < least) {
             least = misfit;
-            best = fetch;
+            best = bytes;
         }
     }
     return best;
@@ -175,9 +186,7 @@ static void fit(struct findings *findings)
 {
     findings_constant(findings, "soa_speedup",
                       findings_slowdown(findings, (struct point){AOS, {1, LINE_BYTES}}));
-    findings_constant(
-        findings, "soa_all_fields_speedup",
-        findings_slowdown(findings, (struct point){AOS, {LAYOUT_MOST_FIELDS, LINE_BYTES}}));
+    findings_constant(findings, "soa_all_fields_speedup", findings_slowdown(findings, whole_lines));
     findings_constant(findings, "transpose_slowdown",
                       estimate_ratio(move_rate(findings, COPY), move_rate(findings, NAIVE)));
     findings_constant(findings, "transpose_speedup",

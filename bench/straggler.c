@@ -100,7 +100,7 @@ const struct experiment straggler_experiment = {
             {"rotating", "another warp is slow before each barrier"},
             {"fixed-free", "the same warp is slow, with no barrier between rounds"},
             {"rotating-free", "another warp is slow in each round, with no barrier between them"},
-            {"balanced", "the delay is shared among all eight warps, with the barrier"},
+            {"balanced", "the delay is shared among all four warps, with the barrier"},
         },
     .axes = {{"delay", UNIT_COUNT,
               "dependent multiply-adds of the slow warp, beyond the 128 of all", 0, LONGEST_DELAY,
@@ -113,7 +113,7 @@ const struct experiment straggler_experiment = {
     .constants =
         {
             {"straggler_slowdown", UNIT_RATIO, BETTER_LOWER, KIND_COST,
-             "Slowdown from one warp in eight with nine times the work, against equal shares"},
+             "Slowdown from one warp in four with nine times the work, against equal shares"},
             {"straggler_rotating_barrier_slowdown", UNIT_RATIO, BETTER_LOWER, KIND_COST,
              "What the barrier costs that block when the slow warp changes each round"},
             {"straggler_fixed_barrier_slowdown", UNIT_RATIO, BETTER_LOWER, KIND_COST,

@@ -27,10 +27,10 @@ __global__ void __launch_bounds__(1024) banks_chase(const banks_args args)
                 /* As assembly, so that no address arithmetic comes between two loads. */
                 asm volatile("ld.shared.u32 %0, [%0];" : "+r"(address)::"memory");
         }
-        /* Before the clock, which would not otherwise wait for the last load. */
         args.out[threadIdx.x] = (address - base) / WORD_BYTES;
-        __syncthreads();
-        stop = read_clock();
+        /* Always true. It makes the clock wait for the last load of every warp. */
+        if (__syncthreads_and(address != base))
+            stop = read_clock();
     }
     if (threadIdx.x == 0)
         *args.cycles = stop - start;

@@ -2,8 +2,8 @@
 
 #include "kernels/kernel.h"
 
-/* Two warps for each of an SM's four schedulers: too few to take issue slots from one another. */
-enum { STRAGGLER_WARPS = 8, STRAGGLER_ROUNDS = 64, STRAGGLER_UNROLLED = 16 };
+/* One warp for each of an SM's four schedulers: two that share one slow each other a little. */
+enum { STRAGGLER_WARPS = 4, STRAGGLER_ROUNDS = 64, STRAGGLER_UNROLLED = 16 };
 
 /* One block. A step of round r is value = value * scale + (r + 1), so that the result tells in
  * which rounds a warp was the slow one. */

@@ -4,7 +4,7 @@ x = '(cell("shared_bytes") / 1024)'
 set xlabel 'shared memory a block (KiB)'
 call 'rate_axis.gp' 'copy rate' 'GB/s'
 set yrange [0:*]
-look = "steps"
+set xtics 32
 call 'curve.gp' '16 B loads' 'variant("shared") && is("load_bytes", "16")'
 call 'curve.gp' '4 B loads' 'variant("shared") && is("load_bytes", "4")'
 call 'panel.gp'
