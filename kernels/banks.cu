@@ -18,8 +18,7 @@ __global__ void __launch_bounds__(1024) banks_chase(const banks_args args)
 #pragma unroll 1
     for (uint32_t pass = 0; pass < args.passes; pass++) {
         uint32_t address = base + (args.first + threadIdx.x % WARP_LANES * args.pitch) * WORD_BYTES;
-        __syncthreads();
-        start = read_clock();
+        start = read_clock_together();
 #pragma unroll 1
         for (unsigned done = 0; done < BANKS_LOADS; done += BANKS_UNROLLED) {
 #pragma unroll
@@ -27,10 +26,9 @@ __global__ void __launch_bounds__(1024) banks_chase(const banks_args args)
                 /* As assembly, so that no address arithmetic comes between two loads. */
                 asm volatile("ld.shared.u32 %0, [%0];" : "+r"(address)::"memory");
         }
+        /* Before the clock, which would not otherwise wait for the last load. */
         args.out[threadIdx.x] = (address - base) / WORD_BYTES;
-        /* Always true. It makes the clock wait for the last load of every warp. */
-        if (__syncthreads_and(address != base))
-            stop = read_clock();
+        stop = read_clock_together();
     }
     if (threadIdx.x == 0)
         *args.cycles = stop - start;

@@ -23,6 +23,13 @@ __device__ __forceinline__ uint64_t read_clock()
     return cycles;
 }
 
+/* The clock once every warp of the block has come here. __syncthreads() will not do: since Volta a
+ * warp can read the clock while its barrier is still pending. It cannot before a barrier's vote. */
+__device__ __forceinline__ uint64_t read_clock_together()
+{
+    return __syncthreads_or(1) ? read_clock() : 0;
+}
+
 /* SM ids need not be consecutive, so one may exceed the count of SMs. */
 __device__ __forceinline__ uint32_t read_sm_id()
 {

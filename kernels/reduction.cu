@@ -52,8 +52,7 @@ __global__ void __launch_bounds__(THREADS) reduction_rounds(const reduction_args
 #pragma unroll 1
     for (uint32_t pass = 0; pass < args.passes; pass++) {
         uint32_t word = first;
-        __syncthreads();
-        start = read_clock();
+        start = read_clock_together();
 #pragma unroll 1
         for (unsigned round = 0; round < REDUCTION_ROUNDS; round += 2) {
 #pragma unroll
@@ -63,8 +62,7 @@ __global__ void __launch_bounds__(THREADS) reduction_rounds(const reduction_args
                                                  : sum_by_shuffles<THREADS>(word, partials[turn]));
         }
         args.out[threadIdx.x] = word;
-        __syncthreads();
-        stop = read_clock();
+        stop = read_clock_together();
     }
     if (threadIdx.x == 0)
         *args.cycles = stop - start;

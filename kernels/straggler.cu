@@ -14,8 +14,7 @@ __global__ void straggler_rounds(const straggler_args args)
     for (uint32_t pass = 0; pass < args.passes; pass++) {
         value = straggler_start_value(args.seed, threadIdx.x);
         float shift = 0;
-        __syncthreads();
-        start = read_clock();
+        start = read_clock_together();
 #pragma unroll 1
         for (unsigned round = 0; round < STRAGGLER_ROUNDS; round++) {
             const bool slow = round * args.rotation % STRAGGLER_WARPS == warp;
@@ -33,8 +32,7 @@ __global__ void straggler_rounds(const straggler_args args)
             if (BARRIER)
                 __syncthreads();
         }
-        __syncthreads();
-        stop = read_clock();
+        stop = read_clock_together();
     }
     args.out[threadIdx.x] = value;
     if (threadIdx.x == 0)

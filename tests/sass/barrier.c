@@ -27,3 +27,11 @@ Test(barrier, the_other_variants_do_the_same_work_with_no_block_barrier)
         }
     }
 }
+
+Test(barrier, the_clock_waits_for_a_vote_of_all_warps)
+{
+    FOR_EACH_BUILD (kernel, "barrier_rounds.%d.4", BARRIER_NONE) {
+        SASS_EXPECT(kernel, sass_count(kernel, "BAR.RED") == 2);
+        SASS_EXPECT(kernel, sass_count(sass_timed(kernel), "B2R") == 1);
+    }
+}
