@@ -56,7 +56,8 @@ static void measure_records(struct trial *trial, struct point point)
     const size_t fields =
         point.variant == AOS ? (size_t)point.keys[STRUCT_BYTES] / WORD_BYTES : fields_read;
     const unsigned per_thread = LAYOUT_RECORDS_PER_THREAD(fields_read);
-    const size_t blocks = bytes / WORD_BYTES / fields / per_thread / LAYOUT_THREADS;
+    /* An odd count, so that the arrays do not start a large power of two apart. */
+    const size_t blocks = (bytes / WORD_BYTES / fields / per_thread / LAYOUT_THREADS - 2) | 1;
     const size_t count = blocks * per_thread * LAYOUT_THREADS;
     const struct input in = trial_input(trial, bytes, PATTERN_WORDS);
     const struct records records = {
@@ -134,28 +135,34 @@ static struct point control(struct point point)
     return point;
 }
 
+/* The largest power of two, up to `most`, that divides the size. */
+static double alignment(double size, double most)
+{
+    while (fmod(size, most) > 0)
+        most /= 2;
+    return most;
+}
+
 /* DRAM moves every aligned piece of `fetch_bytes` in which a field that is read lies. Structs start
  * at multiples of `step` within a piece, each as often as the others. */
 static double dram_rate(const struct findings *findings, struct point point, double fetch)
 {
     const double size = point.keys[STRUCT_BYTES];
     const double useful = point.keys[FIELDS_READ] * WORD_BYTES;
-    double step = fetch;
-    while (fmod(size, step) > 0)
-        step /= 2;
+    const double step = alignment(size, fetch);
     const double moved = ceil(useful / step) * step + fetch - step;
     return findings_result(findings, control(point)).value * useful / (size < moved ? size : moved);
 }
 
-/* L1 looks up a load's cache lines one by one, and a larger struct spreads it over more of them. A
- * struct of a line, read whole, gives the rate at which it does. */
+/* L1 has banks as shared memory does, and the more aligned the structs, the more lanes of a load
+ * meet in one. With structs of a whole line, all do. */
 static double model(const struct findings *findings, struct point point, const void *fetch_bytes)
 {
     if (point.variant != AOS)
         return NO_VALUE;
     const double dram = dram_rate(findings, point, *(const double *)fetch_bytes);
-    const double l1 =
-        findings_result(findings, whole_lines).value * LINE_BYTES / point.keys[STRUCT_BYTES];
+    const double l1 = findings_result(findings, whole_lines).value * LINE_BYTES /
+                      alignment(point.keys[STRUCT_BYTES], LINE_BYTES);
     return isnan(dram) || dram < l1 ? dram : l1;
 }
 
