@@ -90,9 +90,9 @@ static enum exit_status run_on(unsigned device, void *context, struct error *err
     job->options.device = device;
     struct run run;
     const bool ok = runner_run(&job->plan, &job->options, &run, error);
-    if (!ok && error->kind == ERROR_DEVICE_LOST && run.folder)
-        add_command_for_the_rest(job, error);
     if (run.points_count > 0) {
+        if (!ok && error->kind == ERROR_DEVICE_LOST)
+            add_command_for_the_rest(job, error);
         add_to_run_list(run.folder);
         run_print_digest(&run, stdout);
         putchar('\n');

@@ -16,6 +16,8 @@ extern "C" {
 
 bool metric_set_open(metric_set *set, const char *chip, const uint8_t *availability, error *error)
 {
+    set->chip = chip;
+    set->availability = availability;
     PARAMETERS(start, Initialize);
     start.profilerType = CUPTI_PROFILER_TYPE_RANGE_PROFILER;
     start.pChipName = chip;
@@ -31,14 +33,20 @@ bool metric_set_open(metric_set *set, const char *chip, const uint8_t *availabil
     return set->count == 0 || cupti_call("cuptiProfilerHostConfigAddMetrics", &add, error);
 }
 
-bool metric_set_has(const metric_set *set, const char *name)
+bool metric_set_has(metric_set *set, const char *name)
 {
     PARAMETERS(add, ConfigAddMetrics);
     add.pHostObject = static_cast<CUpti_Profiler_Host_Object *>(set->host);
     add.ppMetricNames = &name;
     add.numMetrics = 1;
     error ignored;
-    return cupti_call("cuptiProfilerHostConfigAddMetrics", &add, &ignored);
+    if (cupti_call("cuptiProfilerHostConfigAddMetrics", &add, &ignored))
+        return true;
+    /* CUPTI keeps the name that it refused, and would refuse every later one because of it. */
+    const metric_set spoilt = *set;
+    metric_set_close(set);
+    metric_set_open(set, spoilt.chip, spoilt.availability, &ignored);
+    return false;
 }
 
 bool metric_set_configure(metric_set *set, error *error)

@@ -14,6 +14,8 @@ extern "C" {
 struct metric_set {
     const char *const *names;
     size_t count;
+    const char *chip;
+    const uint8_t *availability;
     void *host;
     uint8_t *config;
     size_t config_bytes;
@@ -23,7 +25,7 @@ struct metric_set {
 bool metric_set_open(struct metric_set *set, const char *chip, const uint8_t *availability,
                      struct error *error);
 /* Asks by adding the metric, so use a set that is kept for asking. */
-bool metric_set_has(const struct metric_set *set, const char *name);
+bool metric_set_has(struct metric_set *set, const char *name);
 bool metric_set_configure(struct metric_set *set, struct error *error);
 bool metric_set_evaluate(const struct metric_set *set, const uint8_t *data, size_t data_bytes,
                          double *values, struct error *error);

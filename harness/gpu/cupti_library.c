@@ -72,6 +72,9 @@ static const char *cause_and_remedy(CUptiResult result)
                "pass --no-counters";
     case CUPTI_ERROR_NOT_SUPPORTED:
     case CUPTI_ERROR_INVALID_DEVICE:
+#if CUDART_VERSION >= 13000
+    case CUPTI_ERROR_INVALID_CHIP_NAME:
+#endif
         return "CUPTI does not support this chip or its mode; build with a toolkit that knows it";
     default:
         return "CUPTI cannot profile here; check that no other profiler or DCGM runs, that the "
@@ -82,14 +85,14 @@ static const char *cause_and_remedy(CUptiResult result)
 bool cupti_call(const char *function_name, void *parameters, struct error *error)
 {
     const union function function = {dlsym(library, function_name)};
-    if (!function.address)
+    if (!function.call)
         return fail(error, "this CUPTI lacks %s; use that of CUDA 12.6 or later", function_name);
     const CUptiResult result = function.call(parameters);
     if (result == CUPTI_SUCCESS)
         return true;
     const char *code = "an unknown error";
     const union function name_of = {dlsym(library, "cuptiGetResultString")};
-    if (name_of.address)
+    if (name_of.describe)
         name_of.describe(result, &code);
     return fail(error, "%s (%s from %s)", cause_and_remedy(result), code, function_name);
 }

@@ -12,6 +12,7 @@
 enum { GPU_STREAMS = 8 };
 
 /* A one-dimensional launch of a kernel that takes one struct by value. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is that of <<<...>>>. */
 struct launch {
     const void *kernel;
     const void *args;

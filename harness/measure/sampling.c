@@ -20,8 +20,10 @@ static void do_work(struct trial *trial, const struct measurement *measurement)
 {
     if (measurement->launch)
         trial_launch(trial, measurement->launch);
-    else
+    else if (measurement->work)
         measurement->work(trial, measurement->context);
+    else
+        trial_require(trial, fail(&trial->error, "the experiment gives nothing to time"));
 }
 
 static void prepare(struct trial *trial, const struct measurement *measurement)
