@@ -35,6 +35,16 @@ add_suite(measure FILES measure/*.c LIBRARIES fake run_support measure)
 add_suite(cli FILES cli/*.c LIBRARIES fake ${commands} WRAP fputc rename statvfs)
 
 if(CMAKE_CUDA_COMPILER_LOADED)
+    add_suite(bench FILES bench/*.c LIBRARIES fake experiments run_support measure
+              WRAP trial_calibrate trial_dram_bytes trial_measure trial_pageable trial_reject trial_run)
+
+    add_suite(driver FILES driver/*.c LIBRARIES ${commands} experiments gpu OPTIONS --verbose
+              WRAP cudaDeviceSynchronize cudaDriverGetVersion cudaGetDeviceCount
+                   cudaGetDeviceProperties cudaGetDeviceProperties_v2 cudaSetDevice)
+    if(WARPGAUGE_CUPTI_INCLUDE)
+        target_compile_definitions(driver_tests PRIVATE HAVE_CUPTI)
+    endif()
+
     add_suite(gpu FILES gpu/*.c support/on_gpu.c LIBRARIES experiments measure gpu OPTIONS -j1 --verbose)
     set_tests_properties(gpu PROPERTIES SKIP_REGULAR_EXPRESSION "needs a GPU" RUN_SERIAL ON)
 

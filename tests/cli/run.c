@@ -219,8 +219,10 @@ Test(run, a_decimal_comma_locale_changes_nothing)
 {
     put_file(scratch_path("source"), "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\n"
                                      "grouping 3\nEND LC_NUMERIC\n");
-    run_program((const char *const[]){"env", "localedef", "-c", "-i", scratch_path("source"),
-                                      scratch_path("comma"), NULL});
+    put_file(scratch_path("map"), "<code_set_name> TINY\n<escape_char> /\nCHARMAP\n"
+                                  "<U002C> /x2c\n<U002E> /x2e\nEND CHARMAP\n");
+    run_program((const char *const[]){"env", "localedef", "-c", "-f", scratch_path("map"), "-i",
+                                      scratch_path("source"), scratch_path("comma"), NULL});
     setenv("LOCPATH", scratch_path(""), 1);
     setenv("LANG", "C", 1);
     setenv("LC_NUMERIC", "comma", 1);

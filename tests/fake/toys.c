@@ -20,7 +20,7 @@ struct ramp_args {
 static double ramp_reference(size_t index, const void *context)
 {
     const struct ramp_args *args = context;
-    return pattern_word(args->in.seed, index) / 2 + args->steps;
+    return (pattern_word(args->in.seed, index) >> 1) + args->steps;
 }
 
 static double run_ramp(const void *context)

@@ -1,0 +1,123 @@
+/* The fake fails any launch beyond the card's threads or shared memory and any copy beyond its
+ * buffer, and refuses memory that the card does not have. So a point that is ok has kept to them.
+ */
+
+#include "bench/experiments.h"
+#include "harness/base/memory.h"
+#include "tests/bench/hollow.h"
+#include "tests/support/scratch.h"
+#include "tests/support/written.h"
+
+#include <criterion/criterion.h>
+#include <criterion/redirect.h>
+#include <stdlib.h>
+
+TestSuite(cards, .init = cr_redirect_stderr);
+
+static void expect_points_of_all(const struct run *run, const struct card *card)
+{
+    const struct suite suite = all_experiments();
+    for (size_t i = 0; i < suite.count; i++) {
+        const char *name = suite.experiments[i]->name;
+        const struct table *points = run_points(run, name);
+        cr_assert(points, "%s", name);
+        cr_expect(rows_with(points, "status", "ok") > 0, "%s gives no point on %s: %s", name,
+                  card->name, table_text(points, 0, "note"));
+    }
+    cr_expect_leq(fake.most_pinned_bytes, 1536 * MIB);
+    cr_expect(fake.device_bytes == 0 && fake.pinned_bytes == 0);
+}
+
+static void expect_fits(const struct card *card)
+{
+    hollow_card(card);
+    expect_points_of_all(hollow_run((struct request){0}), card);
+    cr_expect_leq(fake.largest_request_bytes, card->memory_bytes);
+}
+
+Test(cards, a_2_gib_maxwell_with_5_sms_and_a_watchdog)
+{
+    expect_fits(&fake_maxwell);
+}
+
+Test(cards, a_t4)
+{
+    expect_fits(&fake_t4);
+}
+
+Test(cards, an_rtx_4090)
+{
+    expect_fits(&fake_rtx_4090);
+}
+
+Test(cards, a_mig_slice)
+{
+    expect_fits(&fake_mig_slice);
+}
+
+Test(cards, a_jetson)
+{
+    expect_fits(&fake_jetson);
+}
+
+Test(cards, a_b200)
+{
+    expect_fits(&fake_b200);
+}
+
+Test(cards, an_architecture_newer_than_this_program)
+{
+    expect_fits(&fake_future);
+}
+
+Test(cards, an_h100_with_2_gib_free)
+{
+    hollow_card(&fake_h100);
+    fake.taken_bytes = fake_h100.memory_bytes - 2 * GIB;
+    expect_points_of_all(hollow_run((struct request){0}), &fake_h100);
+}
+
+Test(cards, sizes_shrink_on_a_card_50_times_slower)
+{
+    const struct suite suite = all_experiments();
+    struct grants *fast = allocate(suite.count, sizeof *fast);
+    hollow_card(&fake_h100);
+    hollow_run((struct request){.quick = true});
+    for (size_t i = 0; i < suite.count; i++)
+        fast[i] = hollow_grants(suite.experiments[i]);
+
+    hollow_card(&fake_h100);
+    fake.slowness = 50;
+    expect_points_of_all(hollow_run((struct request){.quick = true}), &fake_h100);
+    size_t smaller = 0, shorter = 0;
+    for (size_t i = 0; i < suite.count; i++) {
+        const struct grants slow = hollow_grants(suite.experiments[i]);
+        const char *name = suite.experiments[i]->name;
+        cr_expect(slow.dram_bytes <= 8 * fake_h100.l2_bytes, "%s", name);
+        cr_expect(slow.calibrated_us < 100e3, "%s", name);
+        cr_expect(fast[i].rounds == 0 || slow.rounds < fast[i].rounds, "%s", name);
+        smaller += slow.dram_bytes < fast[i].dram_bytes;
+        shorter += slow.rounds < fast[i].rounds;
+    }
+    cr_expect(smaller > 0 && shorter > 0);
+    free(fast);
+}
+
+Test(cards, the_ends_of_every_axis_are_measured_or_skipped)
+{
+    const struct suite suite = all_experiments();
+    for (size_t i = 0; i < suite.count; i++) {
+        const struct experiment *experiment = suite.experiments[i];
+        struct request request = {.quick = true};
+        words_add(&request.experiments, experiment->name);
+        for (const struct axis *axis = experiment->axes;
+             axis < experiment->axes + axis_count(experiment); axis++)
+            if (axis->max > 0)
+                words_add(&request.settings,
+                          kept(text_format("%s=%.15g,%.15g", axis->name, axis->min, axis->max)));
+        hollow_card(&fake_t4);
+        cr_expect_eq(hollow_run(request)->points_count, 1);
+        words_free(&request.experiments);
+        words_free(&request.settings);
+    }
+}

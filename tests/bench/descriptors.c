@@ -1,0 +1,137 @@
+#include "bench/experiments.h"
+#include "harness/base/files.h"
+#include "harness/base/memory.h"
+#include "harness/measure/plan.h"
+#include "harness/measure/record.h"
+#include "tests/support/scratch.h"
+#include "tests/support/written.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+static void for_every_experiment(void (*check)(const struct experiment *experiment))
+{
+    for (size_t i = 0; i < all_experiments().count; i++)
+        check(all_experiments().experiments[i]);
+}
+
+static void expect_within(const struct sheet *full, const struct sweep *sweeps, bool needed)
+{
+    struct sheet part = sheet_of(full->experiment, sweeps);
+    cr_expect(part.row_count > 0 || !needed, "%s has an empty sweep", full->experiment->name);
+    for (size_t i = 0; i < part.row_count; i++)
+        if (!sheet_find(full, part.rows[i].point))
+            cr_expect_fail("%s is not in the full sweep",
+                           kept(point_text(full->experiment, part.rows[i].point)));
+    sheet_free(&part);
+}
+
+static void check_sweeps(const struct experiment *experiment)
+{
+    struct sheet full = sheet_of(experiment, experiment->full);
+    expect_within(&full, experiment->quick, true);
+    expect_within(&full, experiment->counted, counter_count(experiment) > 0);
+    unsigned swept = 0;
+    for (size_t i = 0; i < full.row_count; i++)
+        swept |= ONLY(full.rows[i].point.variant);
+    cr_expect_eq(swept, ONLY(variant_count(experiment)) - 1, "%s never runs a variant",
+                 experiment->name);
+    sheet_free(&full);
+}
+
+Test(descriptors, quick_and_counted_points_are_among_the_full_ones)
+{
+    for_every_experiment(check_sweeps);
+}
+
+static bool is_made_of(const char *name, const char *joiner)
+{
+    return *name &&
+           !name[strspn(name, kept(text_format("abcdefghijklmnopqrstuvwxyz0123456789%s", joiner)))];
+}
+
+static void check_columns(const struct experiment *experiment)
+{
+    struct run run = run_empty();
+    record_description(&run, experiment);
+    for (size_t row = 0; row < table_rows(&run.columns); row++) {
+        const char *name = table_text(&run.columns, row, "column");
+        cr_expect(rows_with(&run.columns, "column", name) == 1 && is_made_of(name, "_") &&
+                      *table_text(&run.columns, row, "description"),
+                  "%s.%s is a twin, oddly spelt or undescribed", experiment->name, name);
+    }
+    run_free(&run);
+}
+
+Test(descriptors, columns_are_unique_and_described)
+{
+    for_every_experiment(check_columns);
+}
+
+static void check_name(const struct experiment *experiment)
+{
+    static struct words taken;
+    static const char *const index_files[] = {"run", "columns", "experiments", "summary"};
+    for (size_t i = taken.count; i < COUNT_OF(index_files); i++)
+        words_add(&taken, index_files[i]);
+    cr_expect(is_made_of(experiment->name, "-") && !words_have(taken, experiment->name), "%s",
+              experiment->name);
+    words_add(&taken, experiment->name);
+    const char *script = kept(text_format(SOURCE_FOLDER "/plots/%s.gp", experiment->name));
+    cr_expect(path_exists(script), "there is no %s", script);
+}
+
+Test(descriptors, each_has_a_file_name_of_its_own_and_a_figure)
+{
+    for_every_experiment(check_name);
+}
+
+static size_t constants_named(const char *name)
+{
+    const struct suite suite = all_experiments();
+    size_t count = 0;
+    for (size_t i = 0; i < suite.count; i++)
+        for (size_t j = 0; j < MAX_CONSTANTS && suite.experiments[i]->constants[j].name; j++)
+            count += text_equal(suite.experiments[i]->constants[j].name, name);
+    return count;
+}
+
+static void check_constants(const struct experiment *experiment)
+{
+    for (size_t i = 0; i < MAX_CONSTANTS && experiment->constants[i].name; i++) {
+        const struct constant_spec *spec = &experiment->constants[i];
+        cr_expect(constants_named(spec->name) == 1 && is_made_of(spec->name, "_") &&
+                      spec->description && experiment->fit,
+                  "%s is a twin, oddly spelt, undescribed or never fitted", spec->name);
+    }
+}
+
+Test(descriptors, constants_are_unique_in_a_run)
+{
+    for_every_experiment(check_constants);
+}
+
+/* People's scripts read these. */
+Test(descriptors, the_promised_constants_exist)
+{
+    static const char promised[] =
+        "divergent_branch_cycles stride_32_slowdown registers_max_slowdown registers_cure_speedup "
+        "barrier_base_cycles barrier_cycles_per_warp tail_step_slowdown pinned_h2d_gb_per_s "
+        "pinned_d2h_gb_per_s pageable_h2d_gb_per_s pageable_d2h_gb_per_s copy_latency_us "
+        "branch_32way_slowdown branch_grouped_speedup nest_free_depth nest_level_cycles "
+        "nest_spill_level_cycles imbalance_model_error_pct "
+        "reuse_speedup soa_speedup bank_conflict_cycles warps_to_saturate_dram "
+        "occupancy_cure_speedup shuffle_speedup gtx570_slowdown tail_cure_speedup overlap_speedup "
+        "batching_speedup launch_queued_us launch_graph_us round_trip_p50_us round_trip_p99_us "
+        "cpu_gb_per_s cpu_fp32_gflop_per_s cpu_fp64_gflop_per_s offload_break_even_items "
+        "resident_speedup prediction_error_pct prediction_resident_error_pct "
+        "prediction_worst_error_pct "
+        "dram_read_gb_per_s dram_write_gb_per_s dram_copy_gb_per_s dram_triad_gb_per_s "
+        "l2_read_gb_per_s l1_read_gb_per_s l1_latency_cycles l2_latency_cycles "
+        "dram_latency_cycles fp32_gflop_per_s fp64_gflop_per_s fp16_gflop_per_s int32_gop_per_s "
+        "ridge_flop_per_byte";
+    for (char *rest = (char *)kept(text_copy(promised)); rest;) {
+        const char *name = strsep(&rest, " ");
+        cr_expect_eq(constants_named(name), 1, "%s", name);
+    }
+}

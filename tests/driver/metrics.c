@@ -1,0 +1,118 @@
+/* CUPTI's host library knows every chip's metrics, so this needs no GPU. */
+
+#include "harness/measure/metrics.h"
+#include "bench/experiments.h"
+#include "harness/base/memory.h"
+#include "harness/base/text.h"
+#include "harness/gpu/cupti_host.h"
+#include "harness/gpu/gpu.h"
+
+#include <criterion/criterion.h>
+#include <cuda_runtime_api.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef HAVE_CUPTI
+
+static void load_cupti(void)
+{
+    struct error error;
+    if (!cupti_load(&error))
+        cr_skip_test("needs CUPTI: %s", error.message);
+}
+
+static void add_metric(struct words *metrics, const char *metric)
+{
+    if (metric && !words_have(*metrics, metric))
+        words_add(metrics, metric);
+}
+
+/* Each name alone, as a run asks; and then each experiment's together, as a run collects them. */
+static void expect_known_to(const char *chip)
+{
+    load_cupti();
+    struct error error;
+    struct metric_set asked = {0};
+    cr_assert(metric_set_open(&asked, chip, NULL, &error), "%s: %s", chip, error.message);
+    cr_expect(!metric_set_has(&asked, "smsp__made_up.sum"));
+    const struct suite suite = all_experiments();
+    for (size_t i = 0; i < suite.count; i++) {
+        const struct experiment *experiment = suite.experiments[i];
+        struct words metrics = {0};
+        for (unsigned j = 0; j < counter_count(experiment); j++) {
+            add_metric(&metrics, experiment->counters[j]->metric);
+            add_metric(&metrics, experiment->counters[j]->per_metric);
+        }
+        for (size_t j = 0; j < metrics.count; j++)
+            cr_expect(metric_set_has(&asked, metrics.items[j]), "%s lacks %s, of %s", chip,
+                      metrics.items[j], experiment->name);
+        struct metric_set together = {metrics.items, metrics.count};
+        cr_expect(metrics.count == 0 || (metric_set_open(&together, chip, NULL, &error) &&
+                                         metric_set_configure(&together, &error)),
+                  "%s on %s: %s", experiment->name, chip, error.message);
+        metric_set_close(&together);
+        words_free(&metrics);
+    }
+    metric_set_close(&asked);
+}
+
+Test(metrics, exist_on_turing)
+{
+    expect_known_to("TU104");
+}
+
+Test(metrics, exist_on_ampere)
+{
+    expect_known_to("GA100");
+    expect_known_to("GA102");
+}
+
+Test(metrics, exist_on_ada)
+{
+    expect_known_to("AD102");
+}
+
+Test(metrics, exist_on_hopper)
+{
+    expect_known_to("GH100");
+}
+
+Test(metrics, exist_on_blackwell)
+{
+    if (CUDART_VERSION < 12080)
+        cr_skip_test("this toolkit is older than Blackwell");
+    expect_known_to("GB100");
+    expect_known_to("GB202");
+}
+
+Test(metrics, a_made_up_name_fails_its_set_and_a_made_up_chip_is_refused)
+{
+    load_cupti();
+    struct error error;
+    const char *const names[] = {counter_dram_bytes.metric, "dram__made_up.sum"};
+    struct metric_set set = {names, COUNT_OF(names)};
+    cr_expect(!metric_set_open(&set, "GH100", NULL, &error));
+    metric_set_close(&set);
+    cr_expect(!metric_set_open(&set, "ZZ900", NULL, &error));
+    cr_expect(strstr(error.message, "build with a toolkit that knows it"), "%s", error.message);
+    metric_set_close(&set);
+}
+
+Test(metrics, a_missing_cupti_is_told_with_its_remedy)
+{
+    setenv("WARPGAUGE_CUPTI_DIR", "/nonexistent", 1);
+    struct error error;
+    cr_assert(!cupti_load(&error));
+    cr_expect(strstr(error.message, "was not found; set WARPGAUGE_CUPTI_DIR"), "%s", error.message);
+}
+
+#else
+
+Test(metrics, a_build_without_cupti_says_how_to_get_it)
+{
+    struct error error;
+    cr_assert(!counters_open(&error));
+    cr_expect(strstr(error.message, "rebuild with CUDA 12.6 or later"), "%s", error.message);
+}
+
+#endif
