@@ -1,9 +1,12 @@
 #include "kernels/bandwidth.h"
 #include "harness/experiment.h"
 
-enum { READ, WRITE, COPY, TRIAD, READ_PAST_L1, WRITE_CONSTANT, MEMCPY };
+enum { READ, WRITE, COPY, TRIAD, READ_PAST_L1, WRITE_CONSTANT, VECTOR_TRIAD, MEMCPY };
 enum { FOOTPRINT_BYTES };
 enum { WORD_BYTES = 4, VECTOR_WORDS = BANDWIDTH_VECTOR_BYTES / WORD_BYTES };
+
+/* Arrays are multiples of it, and so of every other tile. */
+enum { LARGEST_TILE_BYTES = 16 * KIB };
 
 /* The ladder ends near so many times the L2, and a DRAM ceiling needs at least so many. */
 static const double MOST_TIMES_L2 = 160, DRAM_TIMES_L2 = 6;
@@ -12,24 +15,31 @@ static const double L1_FOOTPRINT_BYTES = 16 * KIB;
 
 static const struct {
     enum bandwidth_access access;
-    unsigned inputs, outputs;
+    unsigned inputs;
     const char *ceiling;
 } variants[] = {
-    [READ] = {BANDWIDTH_READ, 1, 0, "dram_read_gb_per_s"},
-    [WRITE] = {BANDWIDTH_WRITE, 0, 1, "dram_write_gb_per_s"},
-    [COPY] = {BANDWIDTH_COPY, 1, 1, "dram_copy_gb_per_s"},
-    [TRIAD] = {BANDWIDTH_TRIAD, 2, 1, "dram_triad_gb_per_s"},
-    [READ_PAST_L1] = {BANDWIDTH_READ_PAST_L1, 1, 0},
-    [WRITE_CONSTANT] = {BANDWIDTH_WRITE, 0, 1},
-    [MEMCPY] = {BANDWIDTH_COPY, 1, 1, "memcpy_gb_per_s"},
+    [READ] = {BANDWIDTH_READ, 1, "dram_read_gb_per_s"},
+    [WRITE] = {BANDWIDTH_WRITE, 0, "dram_write_gb_per_s"},
+    [COPY] = {BANDWIDTH_COPY, 1, "dram_copy_gb_per_s"},
+    [TRIAD] = {BANDWIDTH_TRIAD, 2, "dram_triad_gb_per_s"},
+    [READ_PAST_L1] = {BANDWIDTH_READ_PAST_L1, 1},
+    [WRITE_CONSTANT] = {BANDWIDTH_WRITE, 0},
+    [VECTOR_TRIAD] = {BANDWIDTH_VECTOR_TRIAD, 3},
+    [MEMCPY] = {BANDWIDTH_COPY, 1, "memcpy_gb_per_s"},
 };
 
 struct stream {
     struct bandwidth_args args;
     struct launch launch;
     enum bandwidth_access access;
-    uint32_t a_seed, b_seed;
-    size_t tile_bytes, array_bytes;
+    uint32_t seeds[BANDWIDTH_MOST_INPUTS];
+    size_t arrays, array_bytes, tile_bytes;
+};
+
+/* A block's threads, and the share of an SM's threads that may be resident. */
+struct shape {
+    unsigned threads;
+    double occupancy;
 };
 
 static uint32_t float_word(uint32_t seed, size_t word)
@@ -52,7 +62,7 @@ static uint32_t folded_by_warp(const struct stream *stream, size_t warp)
             for (size_t at = thread % threads * VECTOR_WORDS; at < tile_words;
                  at += threads * VECTOR_WORDS)
                 for (size_t word = 0; word < VECTOR_WORDS; word++)
-                    sum += float_word(stream->a_seed, first + at + word);
+                    sum += float_word(stream->seeds[0], first + at + word);
         }
         folded ^= sum;
     }
@@ -76,51 +86,85 @@ static double stored(size_t word, const void *context)
     if (stream->access == BANDWIDTH_WRITE)
         return bandwidth_written(args->seed, args->random_bits, word / VECTOR_WORDS,
                                  word % VECTOR_WORDS);
-    const float a = pattern_float(stream->a_seed, word);
-    return stream->access == BANDWIDTH_COPY
-               ? a
-               : fmaf(args->scale, pattern_float(stream->b_seed, word), a);
-}
-
-/* Blocks start in order, so with one tile each they sweep the arrays like one stream, which DRAM
- * likes best, and no two want a tile at once. Within L1 blocks would then end faster than they can
- * start, so there each takes many. A small footprint is swept again and again. */
-static void shape_launch(struct trial *trial, struct stream *stream, unsigned variant)
-{
-    const struct card *card = trial_card(trial);
-    const size_t arrays = variants[variant].inputs + variants[variant].outputs;
-    const bool near_l1 = variant == READ && stream->array_bytes <= 4 * card->shared_bytes_per_sm;
-    const size_t bytes_per_sm = near_l1 ? 32 * MIB : 16 * MIB;
-    stream->args.rounds = near_l1 ? 64 : 1;
-    const size_t blocks =
-        card->sm_count * (bytes_per_sm / arrays / stream->tile_bytes / stream->args.rounds);
-    stream->launch.blocks = blocks > stream->args.tiles ? blocks : stream->args.tiles;
+    const float a = pattern_float(stream->seeds[0], word);
+    if (stream->access == BANDWIDTH_COPY)
+        return a;
+    const float c =
+        stream->access == BANDWIDTH_TRIAD ? args->scale : pattern_float(stream->seeds[2], word);
+    return fmaf(c, pattern_float(stream->seeds[1], word), a);
 }
 
 /* Every point of a variant asks for the same buffers, so they are allocated and filled once. */
-static struct check prepare_arrays(struct trial *trial, struct stream *stream, unsigned variant,
-                                   size_t buffer_bytes)
+static void prepare_arrays(struct trial *trial, struct stream *stream, unsigned inputs,
+                           size_t buffer_bytes)
 {
-    if (variants[variant].inputs > 0) {
-        const struct input a = trial_input(trial, buffer_bytes, PATTERN_FLOATS);
-        stream->args.a = a.data;
-        stream->a_seed = a.seed;
+    for (unsigned i = 0; i < inputs; i++) {
+        const struct input in = trial_input(trial, buffer_bytes, PATTERN_FLOATS);
+        stream->args.in[i] = in.data;
+        stream->seeds[i] = in.seed;
     }
-    if (variants[variant].inputs > 1) {
-        const struct input b = trial_input(trial, buffer_bytes, PATTERN_FLOATS);
-        stream->args.b = b.data;
-        stream->b_seed = b.seed;
-    }
-    if (variants[variant].outputs > 0) {
-        stream->args.out = trial_buffer(trial, buffer_bytes);
-        return (struct check){stream->args.out, stream->array_bytes / WORD_BYTES,
-                              stream->access == BANDWIDTH_WRITE ? ELEMENT_U32 : ELEMENT_F32, stored,
-                              stream};
-    }
-    stream->args.out = trial_buffer(trial, BANDWIDTH_SUMS * WORD_BYTES);
+    stream->args.out = trial_buffer(
+        trial, BANDWIDTH_READS_ONLY(stream->access) ? BANDWIDTH_SUMS * WORD_BYTES : buffer_bytes);
+}
+
+static struct check check_of(const struct stream *stream)
+{
     /* Few samples, since each sums megabytes from all over the array. */
-    return (struct check){stream->args.out, BANDWIDTH_SUMS, ELEMENT_U32,
-                          summed,           stream,         .samples = 4};
+    if (BANDWIDTH_READS_ONLY(stream->access))
+        return (struct check){stream->args.out, BANDWIDTH_SUMS, ELEMENT_U32,
+                              summed,           stream,         .samples = 4};
+    return (struct check){stream->args.out, stream->array_bytes / WORD_BYTES,
+                          stream->access == BANDWIDTH_WRITE ? ELEMENT_U32 : ELEMENT_F32, stored,
+                          stream};
+}
+
+/* Blocks start in order, so with one tile each they sweep the arrays like one stream, which DRAM
+ * likes best. Within L1 they would then end faster than they can start, so there each takes many.
+ * A small footprint is swept again and again. */
+static void shape_launch(struct stream *stream, const struct card *card, struct shape shape)
+{
+    const bool near_l1 =
+        stream->access == BANDWIDTH_READ && stream->array_bytes <= 4 * card->shared_bytes_per_sm;
+    stream->tile_bytes =
+        (size_t)shape.threads * BANDWIDTH_VECTORS(stream->access) * BANDWIDTH_VECTOR_BYTES;
+    stream->args.tiles = (uint32_t)(stream->array_bytes / stream->tile_bytes);
+    stream->args.rounds = near_l1 ? 64 : 1;
+    const size_t bytes_per_sm = near_l1 ? 32 * MIB : 16 * MIB;
+    const size_t blocks =
+        card->sm_count * (bytes_per_sm / stream->arrays / stream->tile_bytes / stream->args.rounds);
+    stream->launch =
+        (struct launch){bandwidth_kernel(stream->access), &stream->args,
+                        blocks > stream->args.tiles ? blocks : stream->args.tiles, shape.threads};
+    if (shape.occupancy < 1) {
+        /* Shared memory that is never used keeps further blocks off the SM. */
+        const double resident = ceil(shape.occupancy * card->max_threads_per_sm / shape.threads);
+        stream->launch.shared_bytes =
+            (size_t)((double)card->shared_bytes_per_sm / (resident + 0.5)) -
+            card->reserved_shared_bytes_per_block;
+    }
+}
+
+/* Where reads and writes mix in DRAM, how many are best in flight depends on the card. */
+static struct shape fastest_shape(struct trial *trial, const struct stream *stream)
+{
+    static const struct shape shapes[] = {
+        {1024, 1}, {256, 1}, {128, 0.75}, {128, 0.625}, {128, 0.5}};
+    const struct card *card = trial_card(trial);
+    if (!BANDWIDTH_MIXES(stream->access))
+        return (struct shape){
+            LARGEST_TILE_BYTES / BANDWIDTH_VECTOR_BYTES / BANDWIDTH_VECTORS(stream->access), 1};
+    if (stream->arrays * stream->array_bytes <= card->l2_bytes)
+        return shapes[0];
+    const size_t probe_bytes = (size_t)card->sm_count * 256 * LARGEST_TILE_BYTES;
+    struct stream probes[COUNT_OF(shapes)];
+    struct launch launches[COUNT_OF(shapes)];
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        probes[i] = *stream;
+        shape_launch(&probes[i], card, shapes[i]);
+        launches[i] = probes[i].launch;
+        launches[i].blocks = probe_bytes / probes[i].tile_bytes;
+    }
+    return shapes[trial_fastest(trial, launches, COUNT_OF(shapes))];
 }
 
 static void zero_sums(struct trial *trial, const void *context)
@@ -131,61 +175,63 @@ static void zero_sums(struct trial *trial, const void *context)
 static void copy_by_toolkit(struct trial *trial, const void *context)
 {
     const struct stream *stream = context;
-    trial_copy(trial, stream->args.out, stream->args.a, stream->array_bytes, 0);
+    trial_copy(trial, stream->args.out, stream->args.in[0], stream->array_bytes, 0);
 }
 
 static void expect_traffic(struct trial *trial, double footprint_bytes, double moved_bytes)
 {
     const double l2_bytes = (double)trial_card(trial)->l2_bytes;
-    /* What is in L2 at either end of the launch is not counted. ECC can add a quarter. */
+    /* The counter misses what stays in L2, and adds what others left there, and on some cards ECC.
+     */
     if (footprint_bytes >= DRAM_TIMES_L2 * l2_bytes)
-        trial_expect(trial, &counter_dram_bytes, moved_bytes - 2 * l2_bytes, moved_bytes * 1.3);
+        trial_expect(trial, &counter_dram_bytes, moved_bytes - 2 * l2_bytes, moved_bytes * 1.5);
     if (footprint_bytes <= l2_bytes / 3)
-        trial_expect(trial, &counter_dram_bytes, 0, moved_bytes * 0.05);
+        trial_expect(trial, &counter_dram_bytes, 0, 2 * l2_bytes + moved_bytes * 0.1);
 }
 
 static void measure(struct trial *trial, struct point point)
 {
-    const unsigned variant = point.variant;
+    const unsigned variant = point.variant, inputs = variants[variant].inputs;
+    const enum bandwidth_access access = variants[variant].access;
     const size_t footprint = (size_t)point.keys[FOOTPRINT_BYTES];
-    const size_t arrays = variants[variant].inputs + variants[variant].outputs;
+    const size_t arrays = inputs + !BANDWIDTH_READS_ONLY(access);
     const size_t most_bytes = trial_dram_bytes(trial, 1, MOST_TIMES_L2);
     if (footprint > most_bytes)
         trial_skip(trial, "the L2, speed and free memory of this card end the ladder at %s",
                    as_size((double)most_bytes).text);
-    const enum bandwidth_access access = variants[variant].access;
-    const unsigned threads = 1024 / BANDWIDTH_VECTORS(access);
+    if (footprint < arrays * LARGEST_TILE_BYTES)
+        trial_skip(trial, "one block already touches %s",
+                   as_size((double)(arrays * LARGEST_TILE_BYTES)).text);
     struct stream stream = {
         .args = {.random_bits = variant == WRITE_CONSTANT ? 0 : UINT32_MAX,
                  .seed = trial_seed(trial),
                  .scale = 3},
-        .launch = {bandwidth_kernel(access), &stream.args, 1, threads},
         .access = access,
-        .tile_bytes = (size_t)threads * BANDWIDTH_VECTORS(access) * BANDWIDTH_VECTOR_BYTES,
+        .arrays = arrays,
+        .array_bytes = footprint / arrays / LARGEST_TILE_BYTES * LARGEST_TILE_BYTES,
     };
-    stream.args.tiles = (uint32_t)(footprint / arrays / stream.tile_bytes);
-    if (stream.args.tiles == 0)
-        trial_skip(trial, "one block already touches %s",
-                   as_size((double)(arrays * stream.tile_bytes)).text);
-    stream.array_bytes = stream.args.tiles * stream.tile_bytes;
-    shape_launch(trial, &stream, variant);
+    prepare_arrays(trial, &stream, inputs, most_bytes / arrays);
 
     const double touched_bytes = (double)(arrays * stream.array_bytes);
-    const double moved_bytes =
-        variant == MEMCPY
-            ? touched_bytes
-            : (double)(arrays * stream.launch.blocks * stream.args.rounds * stream.tile_bytes);
+    double moved_bytes = touched_bytes;
+    if (variant != MEMCPY) {
+        shape_launch(&stream, trial_card(trial), fastest_shape(trial, &stream));
+        moved_bytes =
+            (double)(arrays * stream.launch.blocks * stream.args.rounds * stream.tile_bytes);
+        trial_detail(trial, "threads", stream.launch.threads);
+        trial_detail(trial, "resident_blocks", trial_facts(trial, &stream.launch).resident_blocks);
+    }
     trial_detail(trial, "touched_bytes", touched_bytes);
     trial_detail(trial, "moved_bytes", moved_bytes);
     expect_traffic(trial, touched_bytes, moved_bytes);
     trial_measure(trial, &(struct measurement){
                              .launch = variant == MEMCPY ? NULL : &stream.launch,
                              .work = copy_by_toolkit,
-                             .prepare = variants[variant].outputs ? NULL : zero_sums,
+                             .prepare = BANDWIDTH_READS_ONLY(access) ? zero_sums : NULL,
                              .context = &stream,
                              .amount = moved_bytes,
                              .peak = card_peak_gb_per_s(trial_card(trial)),
-                             .check = prepare_arrays(trial, &stream, variant, most_bytes / arrays),
+                             .check = check_of(&stream),
                          });
 }
 
@@ -236,6 +282,7 @@ const struct experiment bandwidth_experiment = {
             {"triad", "stores a + s * b from two arrays in a third"},
             {"read-past-l1", "the read, with loads that L1 does not keep"},
             {"write-constant", "the write, with the same value in every word"},
+            {"vector-triad", "stores a + c * b from three arrays in a fourth"},
             {"memcpy", "the toolkit's own device-to-device copy"},
         },
     .axes = {{"footprint_bytes", UNIT_BYTES, "size of all the arrays together", 16 * KIB,
@@ -244,7 +291,7 @@ const struct experiment bandwidth_experiment = {
         {
             {ONLY(READ) | ONLY(READ_PAST_L1), {"16KiB:8GiB:x2,48KiB:192MiB:x2"}},
             {KERNELS, {"64KiB:8GiB:x2,96KiB:192MiB:x2,20MiB,28MiB,40MiB,56MiB"}},
-            {ONLY(WRITE_CONSTANT) | ONLY(MEMCPY), {"64MiB:8GiB:x2"}},
+            {ONLY(WRITE_CONSTANT) | ONLY(VECTOR_TRIAD) | ONLY(MEMCPY), {"64MiB:8GiB:x2"}},
         },
     .quick =
         {
@@ -260,8 +307,10 @@ const struct experiment bandwidth_experiment = {
         {
             {"touched_bytes", UNIT_BYTES, "the footprint, rounded down to whole tiles"},
             {"moved_bytes", UNIT_BYTES, "bytes that one launch reads and writes"},
+            {"threads", UNIT_COUNT, "threads in a block"},
+            {"resident_blocks", UNIT_COUNT, "blocks that an SM holds at once"},
         },
-    .counters = {&counter_dram_bytes, &counter_l2_hit_pct},
+    .counters = {&counter_dram_bytes},
     .constants =
         {
             {"dram_read_gb_per_s", UNIT_GB_PER_S, BETTER_HIGHER, KIND_CEILING, "Reading DRAM",
@@ -282,5 +331,5 @@ const struct experiment bandwidth_experiment = {
     .control = control,
     .measure = measure,
     .fit = fit,
-    .seconds = 3,
+    .seconds = 2,
 };

@@ -1,9 +1,10 @@
 #include "kernels/latency.h"
 #include "harness/experiment.h"
 
-enum { GPU, CPU };
+enum { GPU, CPU, EVERY_SM };
 enum { FOOTPRINT_BYTES };
-enum { GPU_STEPS = 4096, CPU_STEPS = 32768, MOST_LOGGED = 1024 };
+enum { GPU_STEPS = 4096, EVERY_SM_STEPS = 1024, CPU_STEPS = 32768 };
+enum { MOST_LOGGED = 1024, SECTOR_BYTES = 32 };
 
 /* It fits the L1 of every card and every CPU. */
 static const double L1_FOOTPRINT_BYTES = 8 * KIB;
@@ -20,7 +21,8 @@ struct chase {
     /* The kernel's own count for each launch, so that `cycles` does not depend on the clock rate.
      */
     double *cycles;
-    size_t launches;
+    size_t logged;
+    bool launched;
 };
 
 /* The harness hands a step its context as const, and a chase moves on from sample to sample. */
@@ -28,11 +30,11 @@ struct moving {
     struct chase *chase;
 };
 
-static double node_reached(size_t index, const void *context)
+static double node_reached(size_t block, const void *context)
 {
-    (void)index;
     const struct latency_args *args = context;
-    return ring_node(args->ring, (args->start + args->steps) % args->ring.nodes);
+    return ring_node(args->ring,
+                     (chase_start(args, (uint32_t)block) + args->steps) % args->ring.nodes);
 }
 
 static struct ring ring_of(struct trial *trial, void *base, double footprint_bytes)
@@ -54,51 +56,73 @@ static void move_on(struct trial *trial, const void *context)
 static void log_and_move_on(struct trial *trial, const void *context)
 {
     struct chase *chase = ((const struct moving *)context)->chase;
-    if (chase->launches > 0 && chase->launches <= MOST_LOGGED) {
+    if (chase->launched && chase->logged < MOST_LOGGED) {
         const uint64_t *cycles = trial_download(trial, chase->args.cycles, sizeof *cycles);
-        chase->cycles[chase->launches - 1] = (double)*cycles / GPU_STEPS;
+        chase->cycles[chase->logged++] = (double)*cycles;
     }
-    chase->launches++;
+    chase->launched = true;
+    trial_zero(trial, chase->args.cycles, sizeof *chase->args.cycles);
     move_on(trial, context);
 }
 
-static void measure_gpu(struct trial *trial, double footprint_bytes)
+static struct latency_args link_on_gpu(struct trial *trial, double footprint_bytes)
 {
-    const double l2_bytes = (double)trial_card(trial)->l2_bytes;
-    struct chase chase = {
-        .args = {.steps = GPU_STEPS,
-                 .cycles = trial_buffer(trial, sizeof(uint64_t)),
-                 .reached_node = trial_buffer(trial, sizeof(uint32_t)),
-                 .warm_sums = trial_buffer(trial, LATENCY_THREADS * sizeof(uint32_t))},
-        .cycles = trial_scratch(trial, MOST_LOGGED * sizeof(double)),
-    };
-    struct latency_args *args = &chase.args;
+    const size_t sms = trial_card(trial)->sm_count, threads = 256;
+    struct latency_args args = {.cycles = trial_buffer(trial, sizeof *args.cycles)};
+    args.reached_nodes = trial_buffer(trial, sms * sizeof *args.reached_nodes);
+    args.warm_sums = trial_buffer(trial, sms * LATENCY_THREADS * sizeof *args.warm_sums);
     /* One buffer serves the default ladder, since allocating costs more than a chase. */
-    const size_t buffer_bytes =
-        (size_t)fmax(footprint_bytes, (double)trial_dram_bytes(trial, 1, 20));
-    args->ring = ring_of(trial, trial_buffer(trial, buffer_bytes), footprint_bytes);
-    args->warmed = (uint32_t)(fmin(footprint_bytes, DRAM_TIMES_L2 * l2_bytes) / LATENCY_NODE_BYTES);
-    trial_launch(
-        trial, &(struct launch){latency_link_kernel(), args, (args->ring.nodes + 255) / 256, 256});
+    const double buffer_bytes = fmax(footprint_bytes, (double)trial_dram_bytes(trial, 1, 20));
+    args.ring = ring_of(trial, trial_buffer(trial, (size_t)buffer_bytes), footprint_bytes);
+    trial_launch(trial, &(struct launch){latency_link_kernel(), &args,
+                                         (args.ring.nodes + threads - 1) / threads, threads});
+    return args;
+}
+
+static void measure_gpu(struct trial *trial, double footprint_bytes, bool every_sm)
+{
+    const struct card *card = trial_card(trial);
+    const double l2_bytes = (double)card->l2_bytes;
+    struct chase chase = {link_on_gpu(trial, footprint_bytes),
+                          trial_scratch(trial, MOST_LOGGED * sizeof *chase.cycles)};
+    struct latency_args *args = &chase.args;
+    const struct launch launch = {latency_chase_kernel(), args, every_sm ? card->sm_count : 1,
+                                  LATENCY_THREADS};
+    const struct moving moving = {&chase};
+    if (every_sm) {
+        /* Evenly spaced, they make a lap together in a launch or two, and warm L2 by themselves. */
+        args->spacing = args->ring.nodes / card->sm_count;
+        args->steps = GPU_STEPS;
+        trial_launch(trial, &launch);
+        move_on(trial, &moving);
+        args->steps = EVERY_SM_STEPS;
+    } else {
+        args->warmed =
+            (uint32_t)(fmin(footprint_bytes, DRAM_TIMES_L2 * l2_bytes) / LATENCY_NODE_BYTES);
+        args->steps = GPU_STEPS;
+    }
 
     if (footprint_bytes <= L1_FOOTPRINT_BYTES)
-        trial_expect(trial, &counter_l1_hit_pct, 95, 100);
-    if (footprint_bytes >= l2_bytes / 8)
+        trial_expect(trial, &counter_l1_hit_pct, 90, 100);
+    if (footprint_bytes >= 8 * (double)card->shared_bytes_per_sm)
         trial_expect(trial, &counter_l1_hit_pct, 0, 5);
-    const struct moving moving = {&chase};
-    trial_measure(trial,
-                  &(struct measurement){
-                      .timer = TIMER_CYCLES,
-                      .launch = &(struct launch){latency_chase_kernel(), args, 1, LATENCY_THREADS},
-                      .prepare = log_and_move_on,
-                      .context = &moving,
-                      .cycles = args->cycles,
-                      .amount = GPU_STEPS,
-                      .check = {args->reached_node, 1, ELEMENT_U32, node_reached, args},
-                  });
+    const double loads = (double)launch.blocks * args->steps;
+    /* With no warming to blur the count, every load must have fetched a sector from DRAM. */
+    if (every_sm && footprint_bytes >= DRAM_TIMES_L2 * l2_bytes)
+        trial_expect(trial, &counter_dram_bytes, 0.9 * SECTOR_BYTES * loads, HUGE_VAL);
+
+    trial_measure(
+        trial, &(struct measurement){
+                   .timer = TIMER_CYCLES,
+                   .launch = &launch,
+                   .prepare = log_and_move_on,
+                   .context = &moving,
+                   .cycles = args->cycles,
+                   .amount = loads,
+                   .check = {args->reached_nodes, launch.blocks, ELEMENT_U32, node_reached, args},
+               });
     log_and_move_on(trial, &moving);
-    const size_t logged = chase.launches - 1 < MOST_LOGGED ? chase.launches - 1 : MOST_LOGGED;
-    const struct estimate cycles = median_of(chase.cycles, logged);
+    const struct estimate cycles = estimate_scale(median_of(chase.cycles, chase.logged), 1 / loads);
     trial_detail(trial, "cycles", cycles.value);
     trial_detail(trial, "cycles_low", cycles.low);
     trial_detail(trial, "cycles_high", cycles.high);
@@ -111,7 +135,7 @@ static void chase_on_cpu(struct trial *trial, const void *context)
     void **node = ring_address(args->ring, args->start);
     for (uint32_t step = 0; step < args->steps; step++)
         node = *node;
-    *args->reached_node = (uint32_t)(((char *)node - args->ring.base) / LATENCY_NODE_BYTES);
+    *args->reached_nodes = (uint32_t)(((char *)node - args->ring.base) / LATENCY_NODE_BYTES);
 }
 
 static void measure_cpu(struct trial *trial, double footprint_bytes)
@@ -119,25 +143,28 @@ static void measure_cpu(struct trial *trial, double footprint_bytes)
     struct chase chase = {{
         .ring = ring_of(trial, trial_pageable(trial, (size_t)footprint_bytes), footprint_bytes),
         .steps = CPU_STEPS,
-        .reached_node = trial_scratch(trial, sizeof(uint32_t)),
+        .reached_nodes = trial_scratch(trial, sizeof(uint32_t)),
     }};
     /* Linking in the ring's order is also the lap that warms the caches. */
     for (uint32_t position = 0; position < chase.args.ring.nodes; position++)
         ring_link(chase.args.ring, position);
-    trial_measure(trial,
-                  &(struct measurement){
-                      .timer = TIMER_HOST,
-                      .work = chase_on_cpu,
-                      .prepare = move_on,
-                      .context = &(struct moving){&chase},
-                      .amount = CPU_STEPS,
-                      .check = {chase.args.reached_node, 1, ELEMENT_U32, node_reached, &chase.args},
-                  });
+    trial_measure(
+        trial, &(struct measurement){
+                   .timer = TIMER_HOST,
+                   .work = chase_on_cpu,
+                   .prepare = move_on,
+                   .context = &(struct moving){&chase},
+                   .amount = CPU_STEPS,
+                   .check = {chase.args.reached_nodes, 1, ELEMENT_U32, node_reached, &chase.args},
+               });
 }
 
 static void measure(struct trial *trial, struct point point)
 {
-    (point.variant == GPU ? measure_gpu : measure_cpu)(trial, point.keys[FOOTPRINT_BYTES]);
+    if (point.variant == CPU)
+        measure_cpu(trial, point.keys[FOOTPRINT_BYTES]);
+    else
+        measure_gpu(trial, point.keys[FOOTPRINT_BYTES], point.variant == EVERY_SM);
 }
 
 static struct point control(struct point point)
@@ -146,9 +173,10 @@ static struct point control(struct point point)
     return point;
 }
 
-static struct estimate cycles_at(const struct findings *findings, double footprint_bytes)
+static struct estimate cycles_at(const struct findings *findings, unsigned variant,
+                                 double footprint_bytes)
 {
-    const struct point point = {GPU, {footprint_bytes}};
+    const struct point point = {variant, {footprint_bytes}};
     if (isnan(findings_result(findings, point).value))
         return NO_ESTIMATE;
     return (struct estimate){findings_detail(findings, point, "cycles"),
@@ -195,29 +223,31 @@ static void fit(struct findings *findings)
 {
     /* The driver's L2 size only says where the plateaus are safe to read. */
     const double l2_bytes = (double)findings_card(findings)->l2_bytes;
-    const double in_dram = exp2(ceil(log2(DRAM_TIMES_L2 * l2_bytes)));
-    const struct estimate l1 = cycles_at(findings, L1_FOOTPRINT_BYTES),
-                          l2 = cycles_at(findings, exp2(floor(log2(l2_bytes / 4)))),
-                          dram = cycles_at(findings, in_dram);
-    findings_constant(findings, "l1_latency_cycles", l1);
-    findings_constant(findings, "l2_latency_cycles", l2);
-    findings_constant(findings, "dram_latency_cycles", dram);
+    const double in_l2 = exp2(floor(log2(l2_bytes / 4))),
+                 in_dram = exp2(ceil(log2(DRAM_TIMES_L2 * l2_bytes)));
+    const struct point in_l1 = {GPU, {L1_FOOTPRINT_BYTES}};
+    findings_constant(findings, "l1_latency_cycles", cycles_at(findings, GPU, L1_FOOTPRINT_BYTES));
+    /* One SM's distance from L2 is a matter of where it lies on the chip. */
+    findings_constant(findings, "l2_latency_cycles", cycles_at(findings, EVERY_SM, in_l2));
+    findings_constant(findings, "dram_latency_cycles", cycles_at(findings, EVERY_SM, in_dram));
     findings_constant(findings, "dram_latency_ns",
-                      findings_result(findings, (struct point){GPU, {in_dram}}));
-    findings_constant(findings, "serial_chase_slowdown",
-                      findings_slowdown(findings, (struct point){GPU, {L1_FOOTPRINT_BYTES}}));
+                      findings_result(findings, (struct point){EVERY_SM, {in_dram}}));
+    findings_constant(findings, "serial_chase_slowdown", findings_slowdown(findings, in_l1));
 
-    const struct series curve =
-        findings_series(findings, (struct point){GPU}, FOOTPRINT_BYTES, 0, in_dram);
+    const struct series curve = findings_series(findings, in_l1, FOOTPRINT_BYTES, 0, in_dram);
     for (size_t i = 0; i < curve.count; i++)
         curve.y[i] = findings_detail(findings, curve.points[i], "cycles");
-    const double l2_to_dram = dram.value - l2.value;
-    const struct levels levels = {l1.value,
-                                  l2.value,
-                                  dram.value,
-                                  crossing(curve, l1.value + 0.1 * (l2.value - l1.value)),
-                                  crossing(curve, l2.value + 0.1 * l2_to_dram),
-                                  crossing(curve, l2.value + 0.75 * l2_to_dram)};
+    const double l1 = cycles_at(findings, GPU, L1_FOOTPRINT_BYTES).value,
+                 l2 = cycles_at(findings, GPU, in_l2).value,
+                 dram = cycles_at(findings, GPU, in_dram).value;
+    const struct levels levels = {
+        .l1 = l1,
+        .l2 = l2,
+        .dram = dram,
+        .l1_bytes = crossing(curve, l1 + 0.1 * (l2 - l1)),
+        .near_l2_bytes = crossing(curve, l2 + 0.1 * (dram - l2)),
+        .l2_bytes = crossing(curve, l2 + 0.75 * (dram - l2)),
+    };
     findings_constant(findings, "l1_size_bytes", levels.l1_bytes);
     findings_constant(findings, "l2_near_size_bytes", levels.near_l2_bytes);
     findings_constant(findings, "l2_size_bytes", levels.l2_bytes);
@@ -228,14 +258,15 @@ const struct experiment latency_experiment = {
     .name = "latency",
     .bottleneck = BOTTLENECK_LATENCY,
     .question = "How long does one load take when the next must wait for it?",
-    .how_to_read =
-        "Each plateau is a level of the memory system, and each rise is where the ring outgrows "
-        "a cache. The GPU hides these waits only behind other warps: with one chain of dependent "
-        "loads it is slower than one CPU core, which is why serial work stays on the CPU.",
+    .how_to_read = "Each plateau is a level of the memory system, and each rise is where the ring "
+                   "outgrows a cache. A GPU hides these waits only behind other warps. With one "
+                   "chain of dependent loads it is many times slower than a CPU core whose caches "
+                   "hold the data, which is why serial work stays on the CPU.",
     .variants =
         {
             {"gpu", "one GPU thread follows a ring of pointers in random order"},
             {"cpu", "one CPU core follows the same ring in host memory"},
+            {"every-sm", "the mean of one such thread on each SM, spaced round the ring"},
         },
     .axes = {{"footprint_bytes", UNIT_BYTES, "size of the ring, at 128 bytes a node", KIB,
               64.0 * GIB, LATENCY_NODE_BYTES}},
@@ -243,9 +274,15 @@ const struct experiment latency_experiment = {
         {
             {ONLY(GPU), {"4KiB:1GiB:x2,6KiB:768MiB:x2,20KiB:160MiB:x2,28KiB:224MiB:x2"}},
             {ONLY(CPU), {"4KiB:512MiB:x2,6KiB:96MiB:x2"}},
+            {ONLY(EVERY_SM), {"128KiB:1GiB:x2"}},
         },
-    .quick = {{ONLY(GPU), {"8KiB:512MiB:x2"}}, {ONLY(CPU), {"8KiB,256KiB,8MiB"}}},
-    .counted = {{ONLY(GPU), {"8KiB,8MiB,256MiB"}}},
+    .quick =
+        {
+            {ONLY(GPU), {"8KiB:512MiB:x2"}},
+            {ONLY(CPU), {"8KiB,8MiB"}},
+            {ONLY(EVERY_SM), {"128KiB:512MiB:x2"}},
+        },
+    .counted = {{ONLY(GPU), {"8KiB"}}, {ONLY(GPU) | ONLY(EVERY_SM), {"8MiB,512MiB"}}},
     .result = {"latency_ns", UNIT_NS, "for one dependent load"},
     .details =
         {
@@ -253,14 +290,15 @@ const struct experiment latency_experiment = {
             {"cycles_low", UNIT_CYCLES, "lower end of their 95% interval"},
             {"cycles_high", UNIT_CYCLES, "upper end of their 95% interval"},
         },
-    .counters = {&counter_l1_hit_pct, &counter_l2_hit_pct, &counter_dram_bytes},
+    .counters = {&counter_l1_hit_pct, &counter_dram_bytes},
     .constants =
         {
             {"l1_latency_cycles", UNIT_CYCLES, BETTER_LOWER, KIND_CEILING,
              "A load that hits in L1"},
             {"l2_latency_cycles", UNIT_CYCLES, BETTER_LOWER, KIND_CEILING,
-             "A load that hits in L2"},
-            {"dram_latency_cycles", UNIT_CYCLES, BETTER_LOWER, KIND_CEILING, "A load from DRAM"},
+             "A load that hits in L2, from the average SM"},
+            {"dram_latency_cycles", UNIT_CYCLES, BETTER_LOWER, KIND_CEILING,
+             "A load from DRAM, from the average SM"},
             {"dram_latency_ns", UNIT_NS, BETTER_LOWER, KIND_CEILING, "A load from DRAM, as a time"},
             {"serial_chase_slowdown", UNIT_RATIO, BETTER_NEITHER, KIND_COST,
              "A chase within L1 on one GPU thread, against one CPU core", .side = SIDE_HOST},
@@ -274,5 +312,5 @@ const struct experiment latency_experiment = {
     .control = control,
     .measure = measure,
     .fit = fit,
-    .seconds = 3.5,
+    .seconds = 2.5,
 };

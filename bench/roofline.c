@@ -165,7 +165,7 @@ static void measure(struct trial *trial, struct point point)
     if (intensity >= HIGH_INTENSITY)
         trial_expect(trial, &counter_instructions, multiply_adds, multiply_adds * 1.05);
     if (intensity <= LOW_INTENSITY)
-        trial_expect(trial, &counter_dram_bytes, bytes - (double)card->l2_bytes, bytes * 1.3);
+        trial_expect(trial, &counter_dram_bytes, bytes - (double)card->l2_bytes, bytes * 1.5);
     const struct estimate rate =
         trial_measure(trial, &(struct measurement){
                                  .launch = &stream.launch,

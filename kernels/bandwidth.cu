@@ -1,5 +1,5 @@
 /* Dense streams of 16-byte accesses. For each vector of an array, a read or a write moves 16 bytes,
- * a copy 32 and a triad 48. */
+ * a copy 32, a triad 48 and a vector triad 64. */
 
 #include "kernels/bandwidth.h"
 #include "kernels/device.cuh"
@@ -8,12 +8,12 @@ template <bandwidth_access ACCESS>
 static __device__ __forceinline__ uint4 load(const void *array, size_t vector)
 {
     const uint4 *address = static_cast<const uint4 *>(array) + vector;
-    return ACCESS == BANDWIDTH_READ_PAST_L1 ? __ldcg(address) : __ldg(address);
+    return ACCESS == BANDWIDTH_READ ? __ldg(address) : __ldcg(address);
 }
 
-static __device__ __forceinline__ uint32_t scaled_sum(uint32_t a, float scale, uint32_t b)
+static __device__ __forceinline__ uint32_t multiply_add(uint32_t a, uint32_t b, uint32_t c)
 {
-    return __float_as_uint(fmaf(scale, __uint_as_float(b), __uint_as_float(a)));
+    return __float_as_uint(fmaf(__uint_as_float(c), __uint_as_float(b), __uint_as_float(a)));
 }
 
 template <bandwidth_access ACCESS>
@@ -24,19 +24,22 @@ static __device__ __forceinline__ uint4 produce(const bandwidth_args &args, size
                 bandwidth_written(args.seed, args.random_bits, vector, 1),
                 bandwidth_written(args.seed, args.random_bits, vector, 2),
                 bandwidth_written(args.seed, args.random_bits, vector, 3)};
-    const uint4 a = load<ACCESS>(args.a, vector);
-    if (ACCESS != BANDWIDTH_TRIAD)
+    const uint4 a = load<ACCESS>(args.in[0], vector);
+    if (ACCESS != BANDWIDTH_TRIAD && ACCESS != BANDWIDTH_VECTOR_TRIAD)
         return a;
-    const uint4 b = load<ACCESS>(args.b, vector);
-    return {scaled_sum(a.x, args.scale, b.x), scaled_sum(a.y, args.scale, b.y),
-            scaled_sum(a.z, args.scale, b.z), scaled_sum(a.w, args.scale, b.w)};
+    const uint4 b = load<ACCESS>(args.in[1], vector);
+    const uint32_t scale = __float_as_uint(args.scale);
+    const uint4 c = ACCESS == BANDWIDTH_TRIAD ? uint4{scale, scale, scale, scale}
+                                              : load<ACCESS>(args.in[2], vector);
+    return {multiply_add(a.x, b.x, c.x), multiply_add(a.y, b.y, c.y), multiply_add(a.z, b.z, c.z),
+            multiply_add(a.w, b.w, c.w)};
 }
 
 template <bandwidth_access ACCESS>
 __global__ void __launch_bounds__(1024) bandwidth_stream(const bandwidth_args args)
 {
     constexpr unsigned VECTORS = BANDWIDTH_VECTORS(ACCESS);
-    constexpr bool READS_ONLY = ACCESS == BANDWIDTH_READ || ACCESS == BANDWIDTH_READ_PAST_L1;
+    constexpr bool READS_ONLY = BANDWIDTH_READS_ONLY(ACCESS);
     uint32_t sum = 0, tile = blockIdx.x;
     if (tile >= args.tiles)
         tile %= args.tiles;
@@ -72,6 +75,7 @@ const void *bandwidth_kernel(bandwidth_access access)
         (const void *)bandwidth_stream<BANDWIDTH_WRITE>,
         (const void *)bandwidth_stream<BANDWIDTH_COPY>,
         (const void *)bandwidth_stream<BANDWIDTH_TRIAD>,
+        (const void *)bandwidth_stream<BANDWIDTH_VECTOR_TRIAD>,
         (const void *)bandwidth_stream<BANDWIDTH_READ_PAST_L1>,
     };
     return kernels[access];

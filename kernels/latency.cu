@@ -19,12 +19,12 @@ static __device__ __forceinline__ uint64_t follow(uint64_t node)
 /* Leaves the caches as a chase that had come this far would, in a thousandth of its time. */
 static __device__ __forceinline__ void warm(const latency_args &args)
 {
-    const uint32_t first = args.start + args.ring.nodes - args.warmed;
+    const uint32_t first = chase_start(&args, blockIdx.x) + args.ring.nodes - args.warmed;
     uint32_t sum = 0;
 #pragma unroll 1
     for (uint32_t i = threadIdx.x; i < args.warmed; i += LATENCY_THREADS)
         sum += (uint32_t)follow((uint64_t)ring_address(args.ring, (first + i) % args.ring.nodes));
-    args.warm_sums[threadIdx.x] = sum;
+    args.warm_sums[grid_thread()] = sum;
 }
 
 __global__ void __launch_bounds__(LATENCY_THREADS) latency_chase(const latency_args args)
@@ -33,7 +33,7 @@ __global__ void __launch_bounds__(LATENCY_THREADS) latency_chase(const latency_a
     __syncthreads();
     if (threadIdx.x != 0)
         return;
-    uint64_t node = (uint64_t)ring_address(args.ring, args.start);
+    uint64_t node = (uint64_t)ring_address(args.ring, chase_start(&args, blockIdx.x));
     const uint64_t start = read_clock();
 #pragma unroll 1
     for (uint32_t step = 0; step < args.steps; step += LATENCY_UNROLLED) {
@@ -42,8 +42,9 @@ __global__ void __launch_bounds__(LATENCY_THREADS) latency_chase(const latency_a
             node = follow(node);
     }
     /* The store needs the last load, so the clock is not read before that has come back. */
-    *args.reached_node = (uint32_t)((node - (uint64_t)args.ring.base) / LATENCY_NODE_BYTES);
-    *args.cycles = read_clock() - start;
+    args.reached_nodes[blockIdx.x] =
+        (uint32_t)((node - (uint64_t)args.ring.base) / LATENCY_NODE_BYTES);
+    atomicAdd((unsigned long long *)args.cycles, read_clock() - start);
 }
 
 const void *latency_link_kernel(void)

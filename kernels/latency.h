@@ -16,11 +16,13 @@ struct ring {
 
 struct latency_args {
     struct ring ring;
-    /* The chase begins at position `start`, once the `warmed` positions before it have been read.
+    /* Block b begins at position start + b * spacing, once it has read the `warmed` before that.
      */
-    uint32_t start, warmed, steps;
+    uint32_t start, spacing, warmed, steps;
+    /* Each block adds its own. */
     uint64_t *cycles;
-    uint32_t *reached_node;
+    /* One for each block. */
+    uint32_t *reached_nodes;
     /* One word a thread, which keeps the warming loads alive. */
     uint32_t *warm_sums;
 };
@@ -51,7 +53,12 @@ HOST_AND_DEVICE void ring_link(struct ring ring, uint32_t position)
         ring_address(ring, position + 1 < ring.nodes ? position + 1 : 0);
 }
 
+HOST_AND_DEVICE uint32_t chase_start(const struct latency_args *args, uint32_t block)
+{
+    return (args->start + block * args->spacing) % args->ring.nodes;
+}
+
 /* A thread for each node. */
 KERNEL_GETTER latency_link_kernel(void);
-/* One block. */
+/* A block for each chase. */
 KERNEL_GETTER latency_chase_kernel(void);

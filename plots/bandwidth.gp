@@ -4,7 +4,7 @@ set xlabel 'footprint'
 
 set ylabel 'reading (GB/s)'
 bytes_x = 1
-log_y = 2
+log_y = 10
 call 'curve.gp' 'read' 'variant("read")'
 call 'curve.gp' 'read past L1' 'variant("read-past-l1")'
 call 'panel.gp'
@@ -12,14 +12,14 @@ call 'panel.gp'
 set ylabel 'reading and writing (GB/s)'
 bytes_x = 1
 set yrange [0:*]
-do for [access in "write copy triad memcpy"] {
+do for [access in "write copy triad"] {
     call 'curve.gp' access 'variant(access)'
 }
 call 'panel.gp'
 
-call 'rate_axis.gp' 'from 128 MiB on' 'GB/s'
+call 'rate_axis.gp' 'from 256 MiB on' 'GB/s'
 bytes_x = 1
-do for [access in "write copy triad memcpy read write-constant"] {
-    call 'curve.gp' access 'variant(access) && cell("footprint_bytes") >= 2 ** 27'
+do for [access in "write copy triad memcpy read vector-triad"] {
+    call 'curve.gp' access 'variant(access) && cell("footprint_bytes") >= 2 ** 28'
 }
 call 'panel.gp'

@@ -14,4 +14,5 @@ y = 'cycles'
 bytes_x = 1
 set yrange [0:*]
 call 'curve.gp' 'one GPU thread' 'variant("gpu")'
+call 'curve.gp' 'one on every SM' 'variant("every-sm")'
 call 'panel.gp'

@@ -1,13 +1,17 @@
-call 'figure.gp' 'roofline' 'gop_per_s' 1
+call 'figure.gp' 'roofline' 'gop_per_s' 2
 x = 'flop_per_byte'
 set xlabel 'operations for each byte read'
-set ylabel 'rate (10¹² operations/s)'
-scale = "1e-3"
-log_x = 2
-log_y = 10
-set xtics 8
-call 'curve.gp' 'FP32' 'variant("fp32")'
-call 'curve.gp' 'FP64' 'variant("fp64")'
-call 'curve.gp' 'FP16' 'variant("fp16")'
-call 'curve.gp' 'INT32' 'variant("int32")'
-call 'panel.gp'
+
+# In pairs, because FP64 and INT32 lie on top of each other on some cards.
+do for [pair in "'FP32 FP64' 'FP16 INT32'"] {
+    set ylabel 'rate (10¹² operations/s)'
+    scale = "1e-3"
+    log_x = 2
+    log_y = 10
+    set xtics 8
+    do for [format_name in pair] {
+        name = (format_name eq 'INT32' ? 'int' : 'fp') . format_name[strlen(format_name) - 1:]
+        call 'curve.gp' format_name 'variant(name)'
+    }
+    call 'panel.gp'
+}

@@ -20,9 +20,10 @@ Test(bandwidth, a_tile_moves_the_stated_bytes_in_accesses_of_sixteen)
     expect_accesses(BANDWIDTH_WRITE, 0, 1);
     expect_accesses(BANDWIDTH_COPY, 1, 1);
     expect_accesses(BANDWIDTH_TRIAD, 2, 1);
+    expect_accesses(BANDWIDTH_VECTOR_TRIAD, 3, 1);
 }
 
-Test(bandwidth, only_the_read_past_l1_has_loads_that_skip_it)
+Test(bandwidth, the_two_reads_differ_in_whether_their_loads_skip_l1)
 {
     const char *past_l1 = "LDG[A-Z0-9_.]*\\.(CG|STRONG\\.GPU)";
     FOR_EACH_BUILD (kernel, "bandwidth_stream.%d", BANDWIDTH_READ_PAST_L1)
