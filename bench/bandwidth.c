@@ -123,8 +123,10 @@ static struct check check_of(const struct stream *stream)
  * A small footprint is swept again and again. */
 static void shape_launch(struct stream *stream, const struct card *card, struct shape shape)
 {
-    const bool near_l1 =
-        stream->access == BANDWIDTH_READ && stream->array_bytes <= 4 * card->shared_bytes_per_sm;
+    /* The driver does not give L1's size, but it is at most half as large again as shared memory.
+     */
+    const bool near_l1 = stream->access == BANDWIDTH_READ &&
+                         stream->array_bytes <= card->shared_bytes_per_sm * 3 / 2;
     stream->tile_bytes =
         (size_t)shape.threads * BANDWIDTH_VECTORS(stream->access) * BANDWIDTH_VECTOR_BYTES;
     stream->args.tiles = (uint32_t)(stream->array_bytes / stream->tile_bytes);
@@ -322,7 +324,8 @@ const struct experiment bandwidth_experiment = {
             {"dram_triad_gb_per_s", UNIT_GB_PER_S, BETTER_HIGHER, KIND_CEILING,
              "Two reads and one write of DRAM", "DRAM triad"},
 
-            {"memcpy_gb_per_s", UNIT_GB_PER_S, BETTER_HIGHER, KIND_CEILING,
+            /* The driver has more than one speed, so a change in it is no fault of the card. */
+            {"memcpy_gb_per_s", UNIT_GB_PER_S, BETTER_NEITHER, KIND_FIT,
              "The toolkit's copy within DRAM, counting reads and writes"},
             {"l2_read_gb_per_s", UNIT_GB_PER_S, BETTER_HIGHER, KIND_CEILING, "Reading from L2"},
             {"l1_read_gb_per_s", UNIT_GB_PER_S, BETTER_HIGHER, KIND_CEILING,
