@@ -15,9 +15,12 @@ static double predicted_ns(struct trial *trial, const struct workload *workload,
     const double gpu_s = cost_on_gpu(&machine, workload).total_s,
                  cpu_s = cost_on_cpu(&machine, workload).seconds;
     struct error error;
-    if (!machine_had_all(&machine, &error))
+    if (machine_had_all(&machine, &error))
+        return 1e9 * (on_gpu ? gpu_s : cpu_s);
+    /* A profiler or a sanitizer should see these kernels too. */
+    if (!trial_is_once(trial))
         trial_skip(trial, "%s", error.message);
-    return 1e9 * (on_gpu ? gpu_s : cpu_s);
+    return NO_VALUE;
 }
 
 static void measure(struct trial *trial, struct point point)

@@ -113,6 +113,21 @@ static bool is_enough(const struct trial *trial, double *results, size_t count, 
     return (estimate.high - estimate.low) / 2 <= precision * estimate.value;
 }
 
+/* The driver wipes freed memory in the background, which takes bandwidth from whatever is timed
+ * meanwhile. It cannot be waited for, so the wait is sized by the card's own speed at writing. */
+static void outlast_wiping(struct trial *trial)
+{
+    const double times_a_fill = 8, longest_us = 50e3, assumed_mhz = 1500;
+    struct rig *rig = trial->rig;
+    const double wait_us =
+        times_a_fill * (double)rig->stock.released_bytes / rig->fill_gb_per_s / 1e3;
+    rig->stock.released_bytes = 0;
+    if (wait_us > 100 && !rig->sampling.once)
+        trial_require(
+            trial, gpu_spin((uint64_t)(fmin(wait_us, longest_us) * assumed_mhz), &trial->error) &&
+                       gpu_wait(0, &trial->error));
+}
+
 static void sample_until_known(struct trial *trial, const struct measurement *measurement)
 {
     const bool converts =
@@ -124,6 +139,7 @@ static void sample_until_known(struct trial *trial, const struct measurement *me
     double *results = trial_scratch(trial, MOST_SAMPLES * sizeof *results);
     double *times_us = trial_scratch(trial, MOST_SAMPLES * sizeof *times_us);
 
+    outlast_wiping(trial);
     struct sample sample = verified_sample(trial, measurement, sm_mhz);
     const double start = clock_seconds();
     size_t count = 0;

@@ -15,6 +15,7 @@ static void release_from(struct stock *stock, size_t first)
     for (size_t i = first; i < STOCK_BUFFERS; i++) {
         if (stock->buffers[i].data)
             gpu_release(GPU_DEVICE_MEMORY, stock->buffers[i].data);
+        stock->released_bytes += stock->buffers[i].bytes;
         stock->buffers[i] = (struct device_buffer){0};
     }
 }

@@ -28,6 +28,8 @@ struct stock {
     size_t host_bytes;
     struct device_buffer buffers[STOCK_BUFFERS];
     size_t buffers_used;
+    /* Device memory given back since a point last waited for the driver to wipe it. */
+    size_t released_bytes;
     struct arena pinned, pageable;
     struct pool scratch;
 };

@@ -99,6 +99,11 @@ const struct constants *trial_constants(const struct trial *trial)
     return &trial->rig->constants;
 }
 
+bool trial_is_once(const struct trial *trial)
+{
+    return trial->rig->sampling.once;
+}
+
 double trial_sm_mhz(struct trial *trial)
 {
     double sm_mhz = 0;

@@ -18,6 +18,8 @@ const struct card *trial_card(const struct trial *trial);
 uint32_t trial_seed(const struct trial *trial);
 /* Those of the experiments that ran before this one. */
 const struct constants *trial_constants(const struct trial *trial);
+/* Under --once, which is for a profiler and fits no constants. */
+bool trial_is_once(const struct trial *trial);
 /* The SM clock as measured now, to turn cycles into time. */
 double trial_sm_mhz(struct trial *trial);
 /* Lifts the binding to the card's NUMA node for this point, and counts the cores permitted. */
