@@ -15,7 +15,7 @@ MAKEFLAGS += --no-print-directory
 CONFIGURE = scripts/configure.sh "$(BUILD)" "-DWARPGAUGE_ARCHS=$(ARCHS)" $(CMAKE_ARGS)
 BUILD_TARGET = scripts/build.sh "$(BUILD)" $(JOBS)
 
-.PHONY: all bench test test-clone test-slurm plots sass lint format package clean
+.PHONY: all bench test test-clone test-sanitizers test-slurm plots sass lint format package clean
 .NOTPARALLEL:
 
 all:
@@ -42,6 +42,10 @@ test:
 test-clone:
 	@scripts/packages.sh package
 	@tests/scripts/clone.sh $(JOBS)
+
+test-sanitizers: sass
+	@$(BUILD_TARGET) first_blocks
+	@tests/sanitize/sanitize.sh "$(BUILD)/warpgauge" "$(BUILD)/tests/first_blocks" "$(BUILD)/sass"
 
 test-slurm:
 	@scripts/packages.sh slurm

@@ -161,6 +161,7 @@ const struct experiment divergence_branch_experiment = {
     .full = {{ALL_VARIANTS, {"4,32", "1:32", "0:32"}},
              {ONLY(DIVERGENT) | ONLY(GROUPED), {"256", "1:32:x2,12,24", "0"}}},
     .quick = {{ONLY(DIVERGENT) | ONLY(BRANCH_FREE), {"4,32", "1,32", "0"}},
+              {ONLY(DIVERGENT) | ONLY(GROUPED), {"256", "1,32", "0"}},
               {ONLY(GROUPED) | ONLY(IF_ELSE), {"32", "32", "0,16"}}},
     .counted = {{ONLY(DIVERGENT), {"32", "1:32:x2", "0"}},
                 {ONLY(DIVERGENT), {"4", "32", "0"}},

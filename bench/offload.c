@@ -201,7 +201,7 @@ const struct experiment offload_experiment = {
         },
     .quick =
         {
-            {ON_GPU | ON_CPU, {"1024", "1e2,1e4"}},
+            {ON_GPU | ON_CPU, {"32,1024", "1e2,1e4"}},
             {ON_GPU | ONLY(ALL_CORES) | ONLY(ALL_CORES_FP64), {"1024", "1e6"}},
             {ONLY(ALL_CORES), {"2", "1e2,1e4:1e8:x10"}},
             {ONLY(ONE_CORE), {"2", "1e4,1e5,1e7"}},

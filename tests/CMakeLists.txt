@@ -48,6 +48,12 @@ if(CMAKE_CUDA_COMPILER_LOADED)
     add_suite(gpu FILES gpu/*.c support/on_gpu.c LIBRARIES experiments measure gpu OPTIONS -j1 --verbose)
     set_tests_properties(gpu PROPERTIES SKIP_REGULAR_EXPRESSION "needs a GPU" RUN_SERIAL ON)
 
+    add_executable(first_blocks sanitize/first_blocks.c ../bench/main.c)
+    target_compile_definitions(first_blocks PRIVATE WARPGAUGE_MEASURES)
+    target_link_libraries(first_blocks PRIVATE cli measuring_commands experiments measure gpu analysis)
+    target_link_options(first_blocks PRIVATE LINKER:--wrap=trial_launch,--wrap=trial_reject)
+    add_dependencies(tests first_blocks)
+
     set(foil_folder ${CMAKE_CURRENT_BINARY_DIR}/foil)
     add_suite(sass FILES sass/*.c support/sass.c OPTIONS --verbose)
     set_tests_properties(sass PROPERTIES SKIP_REGULAR_EXPRESSION "cuobjdump was not found")

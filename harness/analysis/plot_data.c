@@ -1,6 +1,7 @@
 #include "harness/analysis/plot_data.h"
 
 #include "harness/base/files.h"
+#include "harness/base/memory.h"
 #include "harness/base/units.h"
 #include "harness/store/csv_write.h"
 #include "harness/store/dictionary.h"
@@ -32,25 +33,38 @@ static void add_text(struct table *table, const char *text)
     free(safe);
 }
 
+static void add_columns(struct table *table, struct words names)
+{
+    for (size_t i = 0; i < names.count; i++)
+        if (table_column(table, names.items[i]) == NO_COLUMN)
+            table_add_column(table, "%s", names.items[i]);
+}
+
 static struct table points_for_plot(const struct run *run, const struct points *points)
 {
     struct dictionary dictionary = dictionary_of(run, points->experiment);
     struct table table = {0};
-    const size_t numbers = dictionary.numbers.count;
-    if (!words_have(dictionary.texts, "status"))
-        words_add(&dictionary.texts, "status");
-    for (size_t i = 0; i < numbers + dictionary.texts.count; i++)
-        table_add_column(&table, "%s",
-                         i < numbers ? dictionary.numbers.items[i]
-                                     : dictionary.texts.items[i - numbers]);
+    add_columns(&table, dictionary.numbers);
+    const size_t numbers = table.column_count;
+    add_columns(&table, dictionary.texts);
+    const size_t described = table.column_count;
+    /* Every script reads these, and gnuplot stops at a column that is not there. */
+    char *low = text_format("%s_low", dictionary.result),
+         *high = text_format("%s_high", dictionary.result);
+    const char *shared[] = {"variant", "status", "model", "slowdown", "pct_of_peak", low, high};
+    add_columns(&table, (struct words){shared, COUNT_OF(shared)});
     for (size_t row = 0; row < table_rows(&points->table); row++) {
         for (size_t column = 0; column < table.column_count; column++) {
-            const char *cell = table_text(&points->table, row, table.names[column]);
-            char *word = column < numbers ? text_copy(cell) : plot_word(cell);
-            table_add(&table, word);
-            free(word);
+            const char *name = table.names[column], *cell = table_text(&points->table, row, name);
+            const bool is_word =
+                column >= numbers && (column < described || text_equal(name, "status"));
+            char *safe = is_word ? plot_word(cell) : text_copy(as_key(parse_number(cell)).text);
+            table_add(&table, safe);
+            free(safe);
         }
     }
+    free(low);
+    free(high);
     dictionary_free(&dictionary);
     return table;
 }
