@@ -37,7 +37,7 @@ test:
 	@scripts/packages.sh test
 	@$(MAKE) all
 	@$(BUILD_TARGET) tests
-	@cd "$(BUILD)" && ctest --output-on-failure --parallel $(JOBS)
+	@scripts/test.sh "$(BUILD)" $(JOBS)
 
 test-clone:
 	@scripts/packages.sh package
@@ -68,7 +68,7 @@ format:
 package:
 	@scripts/packages.sh package
 	@$(MAKE) all "ARCHS=$(or $(ARCHS),all)"
-	@cd "$(BUILD)" && cpack >package.log || { cat package.log; exit 1; }
+	@cd "$(BUILD)" && cpack >package.log 2>&1 || { cat package.log; exit 1; }
 	@sed -n 's/^CPack: - package: \(.*\) generated\.$$/\1/p' "$(BUILD)/package.log"
 
 # BUILD may be mistyped, so only a folder that CMake was run in is removed.

@@ -11,10 +11,10 @@ command=(cmake --build "$build" --parallel "$jobs" --target "$target")
 [[ -z ${VERBOSE:-} ]] || exec "${command[@]}"
 
 condense() {
-    local step='^\[ *([0-9]+(%|/[0-9]+))\] (Building|Linking)?' line erase='' began=''
+    local step='^\[ *([0-9]+(%|/[0-9]+))\] ' line erase='' began=''
     while IFS= read -r line; do
         if [[ $line =~ $step ]]; then
-            [[ ${BASH_REMATCH[3]} ]] || continue
+            [[ $line == *Building\ * || $line == *Linking\ * ]] || continue
             if [[ -t 1 ]]; then
                 erase=$'\r\e[K'
                 printf '%sBuilding %s: %s ' "$erase" "$target" "${BASH_REMATCH[1]}"

@@ -13,7 +13,7 @@ if cmake -S "$(dirname "$0")/.." -B "$build" -DCMAKE_TARGET_MESSAGES=OFF --no-wa
 fi
 
 echo "Configuring failed; its steps are in $log" >&2
-# CMake remembers a compiler that did not work, even after it has been mended.
+# For a compiler that did not work CMake caches no options, and would later build unoptimised.
 if [[ ! -e $build/cmake_install.cmake ]]; then
     rm -rf "$build/CMakeCache.txt" "$build"/CMakeFiles/[0-9]*
 fi

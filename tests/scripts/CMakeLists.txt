@@ -1,5 +1,6 @@
 # clone.sh and slurm.sh take longer, and have goals of their own in the Makefile.
 add_test(NAME packages COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packages.sh)
 add_test(NAME architectures COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/architectures.sh)
+add_test(NAME messages COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/messages.sh)
 add_test(NAME manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual.sh $<TARGET_FILE:warpgauge>)
-set_tests_properties(packages architectures manual PROPERTIES TIMEOUT 300)
+set_tests_properties(packages architectures messages manual PROPERTIES TIMEOUT 300)

@@ -53,6 +53,11 @@ link_programs() {
     done
 }
 
+# at_a_terminal COMMAND...
+at_a_terminal() {
+    SHELL=$BASH script --quiet --return --command "${*@Q}" /dev/null </dev/null
+}
+
 run_tests() {
     local passed=0 failed=0 names name status
     mapfile -t names < <(grep -oE '^test_[a-z0-9_]+' "$0")

@@ -52,6 +52,9 @@ test_once_it_is_mended_make_builds_quietly_for_the_card_it_finds() {
     expect_status 0 make_goal
     expect_output $'Kernels are for sm_86\n'
     [[ $(wc -l <<<"$output") -le 8 ]] || fail "too much to read:" "$output"
+    # A cache left by the failure would have no options to optimise with.
+    expect_status 0 grep '"command".*bench/main.c' "$checkout/build/compile_commands.json"
+    expect_output ' -O3 '
     expect_status 0 make_goal -j2
     expect_no_output Building
     expect_no_output warning

@@ -39,9 +39,8 @@ without_terminal() {
     PATH=$MACHINE/bin "$source_folder/scripts/packages.sh" "$1" </dev/null
 }
 
-at_terminal() {
-    SHELL=$BASH script --quiet --return /dev/null \
-        --command "PATH=\$MACHINE/bin ${source_folder@Q}/scripts/packages.sh $1" </dev/null
+with_terminal() {
+    at_a_terminal env PATH="$MACHINE/bin" "$source_folder/scripts/packages.sh" "$1"
 }
 
 expect_calls() {
@@ -67,7 +66,7 @@ test_root_installs_what_is_lacking_and_says_which() {
 
 test_a_user_at_a_terminal_installs_through_sudo() {
     machine 1000
-    expect_status 0 at_terminal bench
+    expect_status 0 with_terminal bench
     expect_output 'Installing build-essential cmake libcsv-dev gnuplot-nox'
     expect_no_output Missing
     expect_calls 'sudo update install'
@@ -89,7 +88,7 @@ test_install_no_holds_for_root_and_at_a_terminal() {
     expect_output '  apt-get update && apt-get install cmake'
     expect_calls ''
     machine 1000 build-essential
-    expect_status 1 at_terminal build
+    expect_status 1 with_terminal build
     expect_calls ''
 }
 
@@ -103,7 +102,7 @@ test_measuring_goes_on_without_libcsv_and_gnuplot_and_plotting_does_not() {
 
 test_measuring_goes_on_when_sudo_refuses() {
     machine 1000 build-essential cmake
-    NOT_A_SUDOER=1 expect_status 0 at_terminal bench
+    NOT_A_SUDOER=1 expect_status 0 with_terminal bench
     expect_output 'Measuring goes on'
     expect_calls sudo
 }
