@@ -11,16 +11,18 @@ if [[ $1 == --format ]]; then
     exit
 fi
 
-clang-format --dry-run --Werror "${sources[@]}"
+# Every check runs, so that one pass shows all findings.
+status=0
+clang-format --dry-run --Werror "${sources[@]}" || status=1
 find .ci scripts tests -type f \( -name '*.sh' -o -name '*.sbatch' -o -name '*.bash' -o -name run \) \
-    -exec shellcheck --external-sources {} +
+    -exec shellcheck --external-sources {} + || status=1
 
 # Includes point one way: each folder may use only those named after it.
 check_includes() {
     local folder=$1 allowed=$2
     if grep -rnE '^#include "' "$folder" | grep -vE "#include \"($allowed)"; then
         echo "$folder may include only $allowed" >&2
-        exit 1
+        status=1
     fi
 }
 check_includes harness/base 'harness/base/'
@@ -30,8 +32,10 @@ check_includes harness/store 'harness/(base|model|store)/'
 check_includes harness/measure 'harness/(base|model|gpu|store|measure)/'
 check_includes harness/analysis 'harness/(base|model|store|analysis)/'
 check_includes kernels 'kernels/|harness/gpu/pattern.h'
-check_includes bench 'bench/|kernels/|harness/(experiment.h|model/|cli/command.h|measure/descriptor.h)'
+check_includes bench 'bench/|kernels/|harness/(experiment.h|base/|model/|cli/command.h|measure/descriptor.h)'
 
 # Kernels are left to nvcc's warnings: clang-tidy cannot parse a toolkit newer than itself.
 sed -nE "s|^ *\"file\": \"$PWD/((bench\|harness\|tests)/.*\.c(pp)?)\",?\$|\1|p" "$1/compile_commands.json" |
-    sort -u | xargs -P "$(nproc)" -n 4 clang-tidy --quiet -p "$1" 2> >(grep -v 'warnings\? generated' >&2)
+    sort -u | xargs -P "$(nproc)" -n 4 clang-tidy --quiet -p "$1" 2> >(grep -v 'warnings\? generated' >&2) ||
+    status=1
+exit "$status"
