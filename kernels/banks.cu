@@ -18,7 +18,7 @@ __global__ void __launch_bounds__(1024) banks_chase(const banks_args args)
 #pragma unroll 1
     for (uint32_t pass = 0; pass < args.passes; pass++) {
         uint32_t address = base + (args.first + threadIdx.x % WARP_LANES * args.pitch) * WORD_BYTES;
-        start = read_clock_together();
+        start = read_clock_before_block();
 #pragma unroll 1
         for (unsigned done = 0; done < BANKS_LOADS; done += BANKS_UNROLLED) {
 #pragma unroll
@@ -28,7 +28,7 @@ __global__ void __launch_bounds__(1024) banks_chase(const banks_args args)
         }
         /* Before the clock, which would not otherwise wait for the last load. */
         args.out[threadIdx.x] = (address - base) / WORD_BYTES;
-        stop = read_clock_together();
+        stop = read_clock_after_block();
     }
     if (threadIdx.x == 0)
         *args.cycles = stop - start;

@@ -13,7 +13,7 @@ __global__ void __launch_bounds__(1024) barrier_rounds(const barrier_args args)
     uint64_t start = 0, stop = 0;
 #pragma unroll 1
     for (uint32_t pass = 0; pass < args.passes; pass++) {
-        start = read_clock_together();
+        start = read_clock_before_block();
 #pragma unroll 1
         for (unsigned round = 0; round < BARRIER_ROUNDS; round += UNROLLED) {
 #pragma unroll
@@ -32,7 +32,7 @@ __global__ void __launch_bounds__(1024) barrier_rounds(const barrier_args args)
                     __syncwarp();
             }
         }
-        stop = read_clock_together();
+        stop = read_clock_after_block();
     }
     args.out[threadIdx.x] = value;
     if (threadIdx.x == 0)

@@ -23,9 +23,18 @@ __device__ __forceinline__ uint64_t read_clock()
     return cycles;
 }
 
-/* The clock once every warp of the block has come here. __syncthreads() will not do: since Volta a
- * warp can read the clock while its barrier is still pending. It cannot before a barrier's vote. */
-__device__ __forceinline__ uint64_t read_clock_together()
+/* Starts the timing of a whole block. Read after the barrier, the clock could be late: other warps
+ * may run a long way before this one is issued again. */
+__device__ __forceinline__ uint64_t read_clock_before_block()
+{
+    const uint64_t cycles = read_clock();
+    __syncthreads();
+    return cycles;
+}
+
+/* Ends it. __syncthreads() will not do: a warp can read the clock while that is still pending, but
+ * not before it has the result of a vote. */
+__device__ __forceinline__ uint64_t read_clock_after_block()
 {
     return __syncthreads_or(1) ? read_clock() : 0;
 }

@@ -52,7 +52,7 @@ __global__ void __launch_bounds__(THREADS) reduction_rounds(const reduction_args
 #pragma unroll 1
     for (uint32_t pass = 0; pass < args.passes; pass++) {
         uint32_t word = first;
-        start = read_clock_together();
+        start = read_clock_before_block();
 #pragma unroll 1
         for (unsigned round = 0; round < REDUCTION_ROUNDS; round += 2) {
 #pragma unroll
@@ -62,7 +62,7 @@ __global__ void __launch_bounds__(THREADS) reduction_rounds(const reduction_args
                                                  : sum_by_shuffles<THREADS>(word, partials[turn]));
         }
         args.out[threadIdx.x] = word;
-        stop = read_clock_together();
+        stop = read_clock_after_block();
     }
     if (threadIdx.x == 0)
         *args.cycles = stop - start;

@@ -14,7 +14,7 @@ __global__ void straggler_rounds(const straggler_args args)
     for (uint32_t pass = 0; pass < args.passes; pass++) {
         value = straggler_start_value(args.seed, threadIdx.x);
         float shift = 0;
-        start = read_clock_together();
+        start = read_clock_before_block();
 #pragma unroll 1
         for (unsigned round = 0; round < STRAGGLER_ROUNDS; round++) {
             const bool slow = round * args.rotation % STRAGGLER_WARPS == warp;
@@ -32,7 +32,7 @@ __global__ void straggler_rounds(const straggler_args args)
             if (BARRIER)
                 __syncthreads();
         }
-        stop = read_clock_together();
+        stop = read_clock_after_block();
     }
     args.out[threadIdx.x] = value;
     if (threadIdx.x == 0)

@@ -28,10 +28,11 @@ Test(barrier, the_other_variants_do_the_same_work_with_no_block_barrier)
     }
 }
 
-Test(barrier, the_clock_waits_for_a_vote_of_all_warps)
+Test(barrier, the_clock_starts_before_a_barrier_and_stops_after_a_vote)
 {
     FOR_EACH_BUILD (kernel, "barrier_rounds.%d.4", BARRIER_NONE) {
-        SASS_EXPECT(kernel, sass_count(kernel, "BAR.RED") == 2);
+        SASS_EXPECT(kernel, sass_count(sass_timed(kernel), "BAR") == 2);
+        SASS_EXPECT(kernel, sass_count(sass_timed(kernel), "BAR.RED") == 1);
         SASS_EXPECT(kernel, sass_count(sass_timed(kernel), "B2R") == 1);
     }
 }
