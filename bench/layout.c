@@ -56,8 +56,7 @@ static void measure_records(struct trial *trial, struct point point)
     const size_t fields =
         point.variant == AOS ? (size_t)point.keys[STRUCT_BYTES] / WORD_BYTES : fields_read;
     const unsigned per_thread = LAYOUT_RECORDS_PER_THREAD(fields_read);
-    /* An odd count, so that the arrays do not start a large power of two apart. */
-    const size_t blocks = (bytes / WORD_BYTES / fields / per_thread / LAYOUT_THREADS - 2) | 1;
+    const size_t blocks = bytes / WORD_BYTES / fields / per_thread / LAYOUT_THREADS;
     const size_t count = blocks * per_thread * LAYOUT_THREADS;
     const struct input in = trial_input(trial, bytes, PATTERN_WORDS);
     const struct records records = {
@@ -256,7 +255,7 @@ const struct experiment layout_experiment = {
         {
             {"soa_speedup", UNIT_RATIO, BETTER_HIGHER, KIND_CURE,
              "Gain from a struct of arrays, with one field of 32 read", "a struct of arrays"},
-            {"soa_all_fields_speedup", UNIT_RATIO, BETTER_HIGHER, KIND_CURE,
+            {"soa_all_fields_speedup", UNIT_RATIO, BETTER_NEITHER, KIND_CURE,
              "The same with all 32 fields read"},
             {"transpose_slowdown", UNIT_RATIO, BETTER_LOWER, KIND_COST,
              "Bandwidth lost by a naive transpose against a copy"},
