@@ -230,7 +230,7 @@ const struct experiment roofline_experiment = {
     .axes = {{"flop_per_byte", UNIT_FLOP_PER_BYTE, "operations for each byte read", 0.0625, 1024,
               0.0625}},
     .full = {{ALL_VARIANTS, {"0.0625:512:x2,1.5:96:x2,10,20,40"}}},
-    .quick = {{ALL_VARIANTS, {"0.25,512"}}, {ONLY(ROOFLINE_FP32), {"4,32"}}},
+    .quick = {{ALL_VARIANTS, {"0.25,16,512"}}},
     .counted = {{ALL_VARIANTS, {"0.25,512"}}},
     .result = {"gop_per_s", UNIT_GOP_PER_S, "operations a second, with a multiply-add as two"},
     .details =

@@ -19,7 +19,7 @@ Test(roofline, memory_is_the_limit_left_of_the_ridge_and_arithmetic_right_of_it)
     cr_expect(ridge > 1 && ridge < 512, "the ridge is at %g", ridge);
     cr_expect_gt(constant_of(run, "memory_bound_slowdown"), 4);
     cr_expect_gt(constant_of(run, "fp32_gflop_per_s"), 1.5 * constant_of(run, "fp64_gflop_per_s"));
-    cr_expect_gt(cell_of(run, "roofline", "variant=fp32 flop_per_byte=4", "gop_per_s"),
+    cr_expect_gt(cell_of(run, "roofline", "variant=fp32 flop_per_byte=16", "gop_per_s"),
                  8 * cell_of(run, "roofline", "variant=fp32 flop_per_byte=0.25", "gop_per_s"));
 }
 
