@@ -2,7 +2,8 @@
 
 #include "harness/base/memory.h"
 
-/* In the order in which they run. X(name) stands for name_experiment, from bench/name.c. */
+/* In the order in which they run. X(name) stands for name_experiment, from bench/name.c. The
+ * prediction comes last, since it reads the others' constants. */
 /* clang-format off */
 #define EXPERIMENTS(X) \
     X(divergence_loop) \
@@ -10,36 +11,28 @@
     X(divergence_branch) \
     X(divergence_nest) \
     X(divergence_imbalance) \
-    /* end of divergence */ \
     X(stride) \
     X(layout) \
     X(banks) \
-    /* end of coalescing */ \
     X(bandwidth) \
     X(roofline) \
     X(latency) \
-    /* end of ceilings */ \
     X(reuse) \
     X(registers) \
     X(occupancy) \
     X(barrier) \
     X(straggler) \
     X(reduction) \
-    /* end of barriers */ \
     X(tail) \
     X(placement) \
     X(tail_cure) \
-    /* end of waves */ \
     X(transfer) \
     X(overlap) \
-    /* end of transfers */ \
     X(launch) \
     X(round_trip) \
     X(ping_pong) \
-    /* end of launches */ \
     X(offload) \
-    X(prediction) \
-    /* end of offload */
+    X(prediction)
 /* clang-format on */
 
 #define DECLARED(name) extern const struct experiment name##_experiment;

@@ -106,7 +106,10 @@ static struct link fit_link(struct findings *findings, unsigned variant, unsigne
     for (size_t i = 0; i < small.count; i++)
         small.y[i] = small.x[i] / small.y[i] / 1e3;
     const struct estimate latency_us = median_of(small.y, small.count);
-    const struct series large = findings_series(findings, like, SIZE_BYTES, 64 * MIB, HUGE_VAL);
+    /* Smaller pageable copies stay in the CPU's cache. Pinned ones do not, and more sizes outvote a
+     * moment in which the host is busy. */
+    const double least_bytes = (double)(memory == PAGEABLE ? 64 * MIB : 16 * MIB);
+    const struct series large = findings_series(findings, like, SIZE_BYTES, least_bytes, HUGE_VAL);
     for (size_t i = 0; i < large.count; i++)
         large.y[i] = large.x[i] / (large.x[i] / large.y[i] - latency_us.value * 1e3);
     return (struct link){latency_us, median_of(large.y, large.count)};

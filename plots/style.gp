@@ -19,8 +19,8 @@ if (!exists("names")) {
 set encoding utf8
 set datafile separator comma
 
-# For a row of the file being read. An empty cell is NaN.
-cell(name) = strcol(name) eq "" ? NaN : real(strcol(name))
+# For a row of the file being read. An empty cell is NaN; at a row's end gnuplot reads it as its name.
+cell(name) = strcol(name) eq "" || strcol(name) eq name ? NaN : real(strcol(name))
 is(name, text) = strcol(name) eq text
 variant(text) = is("variant", text)
 

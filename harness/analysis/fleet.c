@@ -67,7 +67,7 @@ static double typical_value(const struct sighting *alike, size_t count, double *
         values[i] = fabs(values[i] - median);
     sort_values(values, count);
     const double spread = MAD_TO_DEVIATION * sorted_quantile(values, count, 0.5) / fabs(median);
-    *noise = noise_between_runs(alike->constant.side, alike->constant.kind);
+    *noise = noise_between_runs(alike->constant.side);
     if (count >= FEWEST_FOR_SPREAD && isfinite(spread))
         *noise = fmax(*noise, DEVIATIONS * spread);
     free(values);

@@ -6,12 +6,10 @@ const char *const verdict_names[] = {"same",    "better", "worse", "unclear",
 /* `same` promises that no loss of 5% hides behind the figures. */
 static const double SAME_WITHIN = 0.03;
 
-double noise_between_runs(enum side side, enum kind kind)
+double noise_between_runs(enum side side)
 {
-    if (side == SIDE_DEVICE)
-        return 0.025;
-    /* The bus's ceilings vary less than what the host's CPU and memory have a part in. */
-    return kind == KIND_CEILING ? 0.04 : 0.2;
+    /* The host's memory, cores and bus are shared with whatever else runs there. */
+    return side == SIDE_DEVICE ? 0.025 : 0.2;
 }
 
 /* How far the interval reaches from the value in one direction. */

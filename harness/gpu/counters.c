@@ -52,6 +52,7 @@ bool counters_know(const char *metric)
     return metric_set_has(&profiler.known, metric);
 }
 
+/* An enabled profiler that is given other metrics reads nonsense, so each selection has its own. */
 static void deselect(void)
 {
     struct error ignored;

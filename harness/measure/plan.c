@@ -238,6 +238,17 @@ static enum mode mode_of(const struct request *request, bool every_experiment)
     return every_experiment ? MODE_FULL : MODE_CUSTOM;
 }
 
+/* Setting the counters up for an experiment takes longer than most quick sweeps, so a quick run
+ * does it once for each bottleneck. */
+static bool counts_bottleneck(const struct plan *plan, enum bottleneck bottleneck)
+{
+    for (size_t i = 0; i < plan->sheet_count; i++)
+        if (plan->sheets[i].experiment->bottleneck == bottleneck &&
+            counter_count(plan->sheets[i].experiment) > 0)
+            return true;
+    return false;
+}
+
 static bool add_experiment(struct plan *plan, const struct experiment *experiment,
                            const struct request *request, struct error *error)
 {
@@ -249,7 +260,8 @@ static bool add_experiment(struct plan *plan, const struct experiment *experimen
         ok = fail_as(error, ERROR_USAGE, "--set asks for more points than the limit of %d",
                      PLAN_LIMIT);
     if (ok && sheet.row_count > 0) {
-        choose_counted(&sheet, request);
+        if (plan->mode != MODE_QUICK || !counts_bottleneck(plan, experiment->bottleneck))
+            choose_counted(&sheet, request);
         plan->sheets[plan->sheet_count++] = sheet;
     } else {
         sheet_free(&sheet);
@@ -260,7 +272,8 @@ static bool add_experiment(struct plan *plan, const struct experiment *experimen
 bool plan_make(struct suite suite, const struct request *request, struct plan *plan,
                struct error *error)
 {
-    *plan = (struct plan){allocate(suite.count, sizeof *plan->sheets)};
+    *plan =
+        (struct plan){allocate(suite.count, sizeof *plan->sheets), .mode = mode_of(request, true)};
     bool ok = request_check(suite, request, error);
     for (size_t i = 0; ok && i < suite.count; i++)
         if (matches_any(request->experiments, suite.experiments[i]->name))

@@ -33,7 +33,10 @@ for kernel in "${kernels[@]}"; do
             break
         fi
     done
-    check "racecheck-$kernel" --tool racecheck --kernel-name "kns=$kernel" "$first_blocks" run "$owner" &
+    # Its 32 warps of nothing but shared loads would take minutes.
+    [[ $owner == banks ]] && fewer=(--set warps=2) || fewer=()
+    check "racecheck-$kernel" --tool racecheck --kernel-name "kns=$kernel" \
+        "$first_blocks" run "$owner" "${fewer[@]}" &
 done
 wait
 [[ ! -e $scratch/failed ]]
