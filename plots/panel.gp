@@ -42,7 +42,8 @@ do for [curve = 1:curve_count] {
 panel = panel + 1
 set origin 0, (panel_count - panel) * panel_height_in / height_in
 set size 1, panel_height_in / height_in
-set lmargin 9
+# Panels line up, unless long numbers need more room.
+set lmargin (y_most < 5000 && (!log_y || y_least >= 0.01) ? 9 : -1)
 set rmargin 3
 set key outside top center horizontal Left reverse samplen 1 width 0 maxrows auto
 if (drawn) {
@@ -60,6 +61,10 @@ if (drawn) {
         unset mxtics
         x_least = x_least / 1.15
         x_most = x_most * 1.15
+    }
+    if (!log_x && snug_x) {
+        set autoscale xfix
+        set offsets graph 0.02, graph 0.02, 0, 0
     }
     if (log_y) {
         set logscale y log_y

@@ -6,6 +6,7 @@ x = 'exact_waves'
 set xlabel 'work (waves of long blocks)'
 call 'rate_axis.gp' 'rate' 'GOP/s'
 set yrange [0:*]
+snug_x = 1
 call 'curve.gp' 'as is' 'variant("as-is")'
 call 'curve.gp' 'small blocks' 'finest("small-blocks")'
 call 'curve.gp' 'persistent' 'finest("persistent")'
@@ -13,6 +14,7 @@ call 'panel.gp'
 
 call 'rate_axis.gp' 'both kernels' 'GOP/s'
 set yrange [0:*]
+snug_x = 1
 call 'curve.gp' 'one stream' 'variant("one-stream")'
 call 'curve.gp' 'two streams' 'variant("two-streams")'
 call 'panel.gp'

@@ -6,6 +6,7 @@ look = 'steps'
 set ylabel 'time (µs)'
 set yrange [0:*]
 set xtics 1
+snug_x = 1
 call 'curve.gp' 'issue-bound' 'variant("issue-bound")'
 call 'curve.gp' 'latency-bound' 'variant("latency-bound")'
 call 'panel.gp'
@@ -14,6 +15,7 @@ y = 'utilisation_pct'
 set ylabel 'SMs busy (% of the time)'
 set yrange [0:105]
 set xtics 1
+snug_x = 1
 call 'curve.gp' 'issue-bound' 'variant("issue-bound")'
 call 'curve.gp' 'latency-bound' 'variant("latency-bound")'
 call 'panel.gp'

@@ -60,7 +60,13 @@ static void print_ceilings(const struct report *report)
             continue;
         if (printed++ == 0)
             open_table(report, "figures", "ceiling");
-        print_line(report, line, constant->headline);
+        const struct short_text share = as_measure(constant->pct_of_peak, "%");
+        const bool with_share = report->runs.count == 1 && *share.text;
+        char *caption = with_share
+                            ? text_format("%s, %s of theoretical", constant->headline, share.text)
+                            : text_copy(constant->headline);
+        print_line(report, line, caption);
+        free(caption);
     }
     if (printed > 0)
         close_table(report);

@@ -10,6 +10,7 @@ const char report_style[] =
     "a{color:#005a8c}\n"
     "section{border-top:1px solid #bbb;margin-top:1.8rem;padding-top:1.2rem}\n"
     "small,.topic{color:#555;font-size:.82rem}\n"
+    "p:has(>small:only-child){line-height:1.2}\n"
     "td small,th small{display:block;font-weight:400}\n"
     ".pair{display:grid;grid-template-columns:26rem minmax(0,1fr);gap:2rem}\n"
     ".pair img{width:100%;height:auto;align-self:start}\n"
@@ -26,7 +27,7 @@ const char report_style[] =
     "small.worse,small.missing,small.failed,.doubt{color:#a33b00;font-weight:600}\n"
     "nav ul{columns:15rem;padding-left:1.1rem}\n"
     "@media screen and (max-width:52rem){.pair{display:block}.pair img{max-width:26rem}"
-    "table{font-size:.8rem}}\n"
+    "table{font-size:.8rem}td{white-space:normal}td:first-child small{display:none}}\n"
     "@media print{body{font-size:9.5pt;max-width:none;padding:0}nav{display:none}"
     ".pair{grid-template-columns:3.1in minmax(0,1fr);gap:.25in}table,small{font-size:7.5pt}"
     ".experiment,tr{break-inside:avoid}h2,h3{break-after:avoid}.wide{overflow:visible}}\n";
