@@ -172,8 +172,11 @@ static void sample_until_known(struct trial *trial, const struct measurement *me
 
 static void count_work(struct trial *trial, const struct measurement *measurement)
 {
+    const size_t launches_before = trial->launches;
     /* Loads the kernel, and leaves the caches as the timed runs found them. */
     time_work_us(trial, measurement);
+    if (trial->launches == launches_before)
+        trial_skip(trial, "counters see only kernels, and this point has none");
     bool ready = false;
     for (unsigned pass = 0; !ready; pass++) {
         trial_require(trial,

@@ -176,6 +176,7 @@ size_t trial_wave(struct trial *trial, const struct launch *launch)
 void trial_launch(struct trial *trial, const struct launch *launch)
 {
     trial_require(trial, gpu_launch(launch, &trial->error));
+    trial->launches++;
 }
 
 void trial_copy(struct trial *trial, void *to, const void *from, size_t bytes, unsigned stream)
@@ -210,4 +211,5 @@ void trial_record_graph(struct trial *trial, trial_step *work, const void *conte
 void trial_replay_graph(struct trial *trial)
 {
     trial_require(trial, gpu_replay_graph(&trial->error));
+    trial->launches++;
 }

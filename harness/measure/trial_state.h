@@ -35,6 +35,8 @@ struct trial {
     enum outcome outcome;
     /* Why, unless the outcome is OUTCOME_DONE. */
     struct error error;
+    /* Kernels and graphs so far. */
+    size_t launches;
     bool measured, rejected, unbound, recording;
 };
 
