@@ -41,6 +41,9 @@ static void measure(struct trial *trial, struct point point)
     args.records = trial_buffer(trial, launch.blocks * sizeof *args.records);
 
     if (issue_bound) {
+        /* No SM makes fewer than 64 FP32 multiply-adds a cycle. */
+        const double block_cycles = (double)TAIL_ISSUE_THREADS * TAIL_CHAINS * STEPS / 64;
+        trial_limit_launch(trial, ceil(blocks / wave) * block_cycles / trial_card(trial)->sm_mhz);
         const double busy_pct = 100 * blocks / wave / ceil(blocks / wave);
         trial_expect(trial, &counter_sm_active_pct, busy_pct * 0.85, busy_pct * 1.05);
     }

@@ -121,3 +121,35 @@ Test(cards, the_ends_of_every_axis_are_measured_or_skipped)
         words_free(&request.settings);
     }
 }
+
+static const struct table *points_with(const char *experiment, const char *setting)
+{
+    struct request request = {.quick = true};
+    words_add(&request.experiments, experiment);
+    words_add(&request.settings, setting);
+    const struct table *points = run_points(hollow_run(request), experiment);
+    words_free(&request.experiments);
+    words_free(&request.settings);
+    return points;
+}
+
+Test(cards, a_grid_too_long_for_a_watchdog_is_skipped)
+{
+    hollow_card(&fake_jetson);
+    const struct table *points = points_with("tail", "extra_blocks=1024");
+    cr_expect_str_eq(table_text(points, 0, "variant"), "issue-bound");
+    cr_expect_str_eq(table_text(points, 0, "status"), "skipped");
+    cr_expect_gt(rows_with(points, "status", "ok"), 0);
+}
+
+Test(cards, a_small_sweep_is_counted_only_where_it_launches_a_kernel)
+{
+    hollow_card(&fake_t4);
+    const struct table *points = points_with("offload", "items=1e7");
+    cr_assert_gt(rows_with(points, "variant", "cpu-all"), 0);
+    for (size_t row = 0; row < table_rows(points); row++) {
+        const bool on_cpu = *table_text(points, row, "cores");
+        cr_expect_eq(!*table_text(points, row, "dram_bytes"), on_cpu, "row %zu", row);
+        cr_expect(!on_cpu || !*table_text(points, row, "note"), "row %zu", row);
+    }
+}
