@@ -73,10 +73,12 @@ static double cpu_ns(const struct findings *findings, struct point point)
     const double all = findings_result(findings, control(point)).value;
     point.variant = CPU_CORE;
     const double one = findings_result(findings, point).value;
+    if (applies(point) && isnan(one))
+        return NO_VALUE;
     return one < all ? one : all;
 }
 
-/* In ascending order. */
+/* In ascending order. Empty if one of them is unknown. */
 static struct series errors_pct(struct findings *findings, unsigned variants)
 {
     const struct series series = findings_all(findings, variants);
@@ -84,6 +86,8 @@ static struct series errors_pct(struct findings *findings, unsigned variants)
         const struct point point = series.points[i];
         const double measured = point.variant == CPU_ALL ? cpu_ns(findings, point) : series.y[i];
         series.y[i] = 100 * fabs(model(findings, point, NULL) / measured - 1);
+        if (isnan(series.y[i]))
+            return (struct series){0};
     }
     sort_values(series.y, series.count);
     return series;

@@ -106,13 +106,18 @@ static struct link fit_link(struct findings *findings, unsigned variant, unsigne
     for (size_t i = 0; i < small.count; i++)
         small.y[i] = small.x[i] / small.y[i] / 1e3;
     const struct estimate latency_us = median_of(small.y, small.count);
-    /* Smaller pageable copies stay in the CPU's cache. Pinned ones do not, and more sizes outvote a
-     * moment in which the host is busy. */
-    const double least_bytes = (double)(memory == PAGEABLE ? 64 * MIB : 16 * MIB);
+    /* Smaller copies stay in the CPU's cache if pageable, and in a large L2 if within the device.
+     * Pinned ones do not, and more sizes outvote a moment in which the host is busy. */
+    const bool cached = memory == PAGEABLE || variant == ON_DEVICE;
+    const double least_bytes = (double)(cached ? 64 * MIB : 16 * MIB);
     const struct series large = findings_series(findings, like, SIZE_BYTES, least_bytes, HUGE_VAL);
     for (size_t i = 0; i < large.count; i++)
         large.y[i] = large.x[i] / (large.x[i] / large.y[i] - latency_us.value * 1e3);
-    return (struct link){latency_us, median_of(large.y, large.count)};
+    if (large.count != 1)
+        return (struct link){latency_us, median_of(large.y, large.count)};
+    /* A lone size has no spread among sizes, but is as uncertain as its samples. */
+    const struct estimate rate = findings_result(findings, large.points[0]);
+    return (struct link){latency_us, estimate_scale(rate, large.y[0] / rate.value)};
 }
 
 static double model(const struct findings *findings, struct point point, const void *links)
@@ -184,9 +189,9 @@ const struct experiment transfer_experiment = {
             {"pageable_d2h_gb_per_s", UNIT_GB_PER_S, BETTER_HIGHER, KIND_COST,
              "Large copies to pageable host memory", .side = SIDE_HOST},
             {"copy_latency_us", UNIT_US, BETTER_LOWER, KIND_COST,
-             "The smallest pinned copy to the device, and the wait for it", .side = SIDE_HOST},
+             "A pinned copy of up to 1 KiB to the device, and the wait for it", .side = SIDE_HOST},
             {"bus_slowdown", UNIT_RATIO, BETTER_NEITHER, KIND_COST,
-             "A pageable upload against a copy within the card", "the bus against card memory",
+             "A pageable upload against a copy within the card", "pageable upload vs card copy",
              SIDE_HOST},
             {"pinned_speedup", UNIT_RATIO, BETTER_NEITHER, KIND_CURE,
              "Gain in large uploads from pinning the host's buffer", "pinned memory", SIDE_HOST},
