@@ -11,11 +11,6 @@ enum { SMALL_BLOCK = 128 };
  */
 static const double SATURATED = 0.9;
 
-static double copied(size_t index, const void *seed)
-{
-    return pattern_word(*(const uint32_t *)seed, index);
-}
-
 static void measure(struct trial *trial, struct point point)
 {
     const struct card *card = trial_card(trial);
@@ -39,7 +34,7 @@ static void measure(struct trial *trial, struct point point)
                              .launch = &launch,
                              .amount = 2.0 * (double)(words * sizeof(uint32_t)),
                              .peak = card_peak_gb_per_s(card),
-                             .check = {args.out, words, ELEMENT_U32, copied, &in.seed},
+                             .check = {args.out, words, ELEMENT_U32, copied_word, &in.seed},
                          });
 }
 

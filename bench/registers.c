@@ -9,11 +9,6 @@ enum { FEWEST = 32, MOST = 255 };
 /* From its second character, to drop the first comma. */
 #define ALL_COUNTS (&REGISTER_COUNTS(AS_TEXT)[1])
 
-static double copied(size_t index, const void *seed)
-{
-    return pattern_word(*(const uint32_t *)seed, index);
-}
-
 static const void *kernel_for(unsigned registers, enum registers_style style)
 {
     static const struct {
@@ -52,7 +47,7 @@ static void measure(struct trial *trial, struct point point)
                              .launch = &launch,
                              .amount = 2.0 * (double)(words * sizeof(uint32_t)),
                              .peak = card_peak_gb_per_s(card),
-                             .check = {args.out, words, ELEMENT_U32, copied, &in.seed},
+                             .check = {args.out, words, ELEMENT_U32, copied_word, &in.seed},
                          });
 }
 

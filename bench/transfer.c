@@ -12,11 +12,6 @@ struct transfer {
     size_t blocks;
 };
 
-static double copied(size_t index, const void *seed)
-{
-    return pattern_word(*(const uint32_t *)seed, index);
-}
-
 static void copy_and_wait(struct trial *trial, const void *context)
 {
     const struct transfer *transfer = context;
@@ -71,15 +66,15 @@ static void measure(struct trial *trial, struct point point)
                                                   : host_buffer(trial, point, bytes);
         transfer.legs[transfer.leg_count++] = (struct transfer_args){target, in.data, words};
     }
-    trial_measure(trial,
-                  &(struct measurement){
-                      .timer = TIMER_HOST,
-                      .work = copy_and_wait,
-                      .context = &transfer,
-                      .amount = point.keys[SIZE_BYTES],
-                      .check = {transfer.legs[0].to, words, ELEMENT_U32, copied, &in.seed},
-                      .second_check = {transfer.legs[1].to, words, ELEMENT_U32, copied, &in.seed},
-                  });
+    trial_measure(
+        trial, &(struct measurement){
+                   .timer = TIMER_HOST,
+                   .work = copy_and_wait,
+                   .context = &transfer,
+                   .amount = point.keys[SIZE_BYTES],
+                   .check = {transfer.legs[0].to, words, ELEMENT_U32, copied_word, &in.seed},
+                   .second_check = {transfer.legs[1].to, words, ELEMENT_U32, copied_word, &in.seed},
+               });
 }
 
 static bool applies(struct point point)

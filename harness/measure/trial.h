@@ -118,6 +118,9 @@ struct check {
     size_t width, pitch;
 };
 
+/* The reference for a copy of PATTERN_WORDS. Its context is the address of their seed. */
+double copied_word(size_t index, const void *seed);
+
 enum timer {
     /* CUDA events around stream 0: for a grid. */
     TIMER_EVENTS,

@@ -16,6 +16,11 @@ struct sample {
     size_t *indices;
 };
 
+double copied_word(size_t index, const void *seed)
+{
+    return pattern_word(*(const uint32_t *)seed, index);
+}
+
 static size_t element_bytes(const struct check *check)
 {
     return check->element == ELEMENT_F64 ? sizeof(double) : WORD_BYTES;
