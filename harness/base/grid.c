@@ -9,6 +9,8 @@
 #include <unistd.h>
 
 enum { PARAGRAPH_WIDTH = 96 };
+/* A longer cell juts out of its column, or it would pad every other row to its own length. */
+enum { WIDEST_COLUMN = 200 };
 
 bool is_terminal(FILE *stream)
 {
@@ -94,7 +96,8 @@ static void print_row(const struct grid *grid, char *const *cells, const size_t 
     /* Spaces are held back until text follows, so that no line ends in them. */
     size_t spaces = 0;
     for (size_t column = 0; grid->alignment[column]; column++) {
-        const size_t padding = widths[column] - text_width(cells[column]);
+        const size_t width = text_width(cells[column]);
+        const size_t padding = width < widths[column] ? widths[column] - width : 0;
         const bool right = grid->alignment[column] == 'r';
         spaces += right ? padding : 0;
         if (*cells[column]) {
@@ -109,9 +112,11 @@ void grid_print(struct grid *grid, FILE *stream)
 {
     const size_t columns = strlen(grid->alignment);
     size_t *widths = allocate(columns, sizeof *widths);
-    for (size_t i = 0; i < grid->cell_count; i++)
-        if (text_width(grid->cells[i]) > widths[i % columns])
-            widths[i % columns] = text_width(grid->cells[i]);
+    for (size_t i = 0; i < grid->cell_count; i++) {
+        const size_t width = text_width(grid->cells[i]);
+        if (width > widths[i % columns] && width <= WIDEST_COLUMN)
+            widths[i % columns] = width;
+    }
     for (size_t first = 0; first + columns <= grid->cell_count; first += columns) {
         if (first == 0)
             set_bold(stream, true);
