@@ -74,9 +74,9 @@ static void add_checks(struct advice *advice)
                                    !workload->serial && workload->items >= FEWEST_ITEMS);
     grades[CHECK_INTENSITY] =
         grade_of(!isnan(advice->flop_per_byte), advice->flop_per_byte >= LEAST_FLOP_PER_BYTE);
-    grades[CHECK_TRANSFERS] =
-        grade_of(workload->resident || question->transfers_given,
-                 !workload_ping_pongs(workload) || gpu->transfer_s < advice->saved_s);
+    grades[CHECK_TRANSFERS] = grade_of(
+        workload->resident || question->transfers_given,
+        workload_ping_pongs(workload) ? gpu->transfer_s < advice->saved_s : !advice->too_large);
     grades[CHECK_LATENCY] =
         grade_of(true, isnan(question->budget_s) ||
                            question->budget_s > fmax(LEAST_BUDGET_S, advice->latency_s));
@@ -110,6 +110,9 @@ static bool add_costs(struct machine *machine, struct advice *advice, struct err
     advice->gpu = cost_on_gpu(machine, workload);
     advice->cpu = cost_on_cpu(machine, workload);
     add_latency(machine, advice);
+    if (machine->first_missing && advice->run->only)
+        return fail(error, "%s.csv alone lacks the constant %s; give the whole folder",
+                    advice->run->only, machine->first_missing);
     if (!machine_had_all(machine, error))
         return false;
     const double fraction = advice->question.fraction;
@@ -118,7 +121,9 @@ static bool add_costs(struct machine *machine, struct advice *advice, struct err
     advice->program_speedup = program_speedup(fraction, advice->speedup);
     advice->program_ceiling = fraction < 1 ? 1 / (1 - fraction) : NO_VALUE;
     advice->bottleneck = bottleneck_of(workload, &advice->gpu);
-    advice->change = best_change(machine, workload, &advice->gpu);
+    advice->too_large = fmax(workload->upload_bytes, workload->download_bytes) >
+                        parse_number(run_fact(advice->run, "memory_bytes"));
+    advice->change = best_change(machine, workload, &advice->gpu, advice->too_large);
     return (isfinite(advice->speedup) && advice->speedup > 0) ||
            fail(error, "its constants give no usable time for this workload");
 }

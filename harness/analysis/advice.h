@@ -46,6 +46,8 @@ struct advice {
 
     /* What the checks look at. The latency is one iteration's, and includes the tail. */
     double flop_per_byte, saved_s, tail_s, latency_s;
+    /* The data is more than the card's memory, so it cannot be resident. */
+    bool too_large;
     enum grade grades[CHECK_COUNT];
     unsigned checks_failed, checks_unknown;
     enum recommendation verdict;
@@ -62,7 +64,7 @@ bool advice_make(const struct run *run, const struct question *question, struct 
 double program_speedup(double fraction, double speedup);
 /* The single change that shortens the GPU's time most, among those that the run can price. */
 struct change best_change(const struct machine *machine, const struct workload *workload,
-                          const struct gpu_cost *cost);
+                          const struct gpu_cost *cost, bool too_large);
 
 void advice_print(const struct advice *advice, FILE *stream);
 void advice_print_csv(const struct advice *advice, FILE *stream);

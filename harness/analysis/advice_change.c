@@ -124,11 +124,13 @@ static const struct {
 };
 
 struct change best_change(const struct machine *machine, const struct workload *workload,
-                          const struct gpu_cost *cost)
+                          const struct gpu_cost *cost, bool too_large)
 {
     struct change best = {.gpu_s = NO_VALUE};
     double to_beat_s = cost->total_s / LEAST_GAIN;
     for (size_t i = 0; i < COUNT_OF(cures); i++) {
+        if (too_large && (cures[i].gpu_s == keep_resident || cures[i].gpu_s == batch))
+            continue;
         struct machine copy = *machine;
         const double gpu_s = cures[i].gpu_s(&copy, *workload, cost);
         if (!copy.first_missing && gpu_s < to_beat_s) {

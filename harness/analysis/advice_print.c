@@ -170,7 +170,7 @@ static char *transfers_evidence(const struct advice *advice)
     if (advice->grades[CHECK_TRANSFERS] == GRADE_UNKNOWN)
         return text_copy("give --upload and --download, or --resident");
     if (advice->question.workload.resident)
-        return text_copy("resident");
+        return text_copy(advice->too_large ? "too large to be resident" : "resident");
     return text_format("%s, to save %s", as_duration(advice->gpu.transfer_s).text,
                        advice->saved_s > 0 ? as_duration(advice->saved_s).text : "nothing");
 }
@@ -261,7 +261,7 @@ static void print_assumptions(const struct advice *advice, FILE *stream)
         print_paragraph(stream, 0, "Without %s, the estimate leaves that part of the work out.",
                         isnan(workload->flop_per_item) ? "--flop-per-item" : "--bytes-per-item");
     const double memory_bytes = parse_number(run_fact(advice->run, "memory_bytes"));
-    if (fmax(workload->upload_bytes, workload->download_bytes) > memory_bytes)
+    if (advice->too_large)
         print_paragraph(stream, 0,
                         "The data does not fit the card's %s: it would have to pass in pieces, "
                         "and cannot stay resident.",

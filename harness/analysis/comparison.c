@@ -25,9 +25,11 @@ static void add_sighting(struct sightings *sightings, struct sighting sighting)
 
 static int compare_figures(const struct sighting *a, const struct sighting *b)
 {
-    const int order = strcmp(a->figure.experiment, b->figure.experiment);
+    int order = strcmp(a->figure.experiment, b->figure.experiment);
     /* So that stride=2 comes before stride=16. */
-    return order ? order : strverscmp(a->figure.name, b->figure.name);
+    order = order ? order : strverscmp(a->figure.name, b->figure.name);
+    /* In another unit it is another figure. */
+    return order ? order : strcmp(a->figure.unit, b->figure.unit);
 }
 
 static int compare_sightings(const void *left, const void *right)
@@ -52,8 +54,6 @@ static struct entry entry_for(const struct sighting *baseline, const struct sigh
     entry.judgement = judge(base, other, figure->better, noise_between_runs(side));
     if (own->failed)
         entry.judgement.verdict = VERDICT_FAILED;
-    else if (!baseline->failed && !text_equal(figure->unit, own->figure.unit))
-        entry = (struct entry){NO_VALUE, {VERDICT_UNCLEAR, NO_VALUE, NO_VALUE}, true};
     return entry;
 }
 

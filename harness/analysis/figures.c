@@ -68,6 +68,21 @@ static char *shortened(const char *name)
     return text_format("%.*s…%s", (int)(head_end - name), name, tail);
 }
 
+/* With its number, if what set it apart from another was in the middle. */
+static char *legend_name(struct runs runs, size_t index)
+{
+    char *name = shortened(runs.items[index].name);
+    bool alike = false;
+    for (size_t i = 0; i < runs.count; i++) {
+        char *other = shortened(runs.items[i].name);
+        alike = alike || (i != index && text_equal(name, other));
+        free(other);
+    }
+    if (alike)
+        text_append(&name, " ", "#%zu", index + 1);
+    return name;
+}
+
 static bool any_cell(const struct table *points, const char *column)
 {
     for (size_t row = 0; row < table_rows(points); row++)
@@ -84,7 +99,7 @@ static void print_runs(FILE *job, struct runs runs, const char *experiment)
         const struct table *points = run_points(&runs.items[i], experiment);
         const bool has_points = points && table_rows(points) > 0;
         peaks_known = peaks_known && (!has_points || any_cell(points, "pct_of_peak"));
-        char *variable = text_format("names[%zu]", i + 1), *name = shortened(runs.items[i].name);
+        char *variable = text_format("names[%zu]", i + 1), *name = legend_name(runs, i);
         print_variable(job, variable, name);
         fprintf(job, "runs = runs . ' %zu'\nhas_points = has_points . ' %d'\n", i + 1, has_points);
         free(variable);

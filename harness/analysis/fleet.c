@@ -29,10 +29,17 @@ static int compare_members(const void *left, const void *right)
     return order ? order : (a->run > b->run) - (a->run < b->run);
 }
 
+/* In another unit it is another constant. */
+static int compare_constants_of(const struct sighting *a, const struct sighting *b)
+{
+    const int order = strcmp(a->constant.name, b->constant.name);
+    return order ? order : strcmp(a->constant.unit, b->constant.unit);
+}
+
 static int compare_sightings(const void *left, const void *right)
 {
     const struct sighting *a = left, *b = right;
-    const int order = strcmp(a->constant.name, b->constant.name);
+    const int order = compare_constants_of(a, b);
     return order ? order : (a->member > b->member) - (a->member < b->member);
 }
 
@@ -78,19 +85,20 @@ static void survey_constant(struct group *group, const struct member *members,
                             const struct sighting *alike, size_t count)
 {
     const struct constant *constant = &alike->constant;
-    if (count < FEWEST_IN_GROUP && 2 * count <= group->run_count)
+    const bool most_have_it = 2 * count > group->run_count;
+    if (count < FEWEST_IN_GROUP && !most_have_it)
         return;
     double noise = 0;
     const double median = typical_value(alike, count, &noise);
-    for (size_t member = 0, next = 0; member < group->run_count; member++) {
+    for (size_t turn = 0, next = 0; turn < (most_have_it ? group->run_count : count); turn++) {
+        const size_t member = most_have_it ? turn : alike[turn].member;
         const bool has_it = next < count && alike[next].member == member;
         const struct estimate own = has_it ? alike[next++].constant.estimate : NO_ESTIMATE;
         const struct judgement judgement =
             judge(estimate_exact(median), own, constant->better, noise);
         const bool differs =
             judgement.verdict == VERDICT_WORSE || judgement.verdict == VERDICT_BETTER;
-        const bool lacks = !has_it && 2 * count > group->run_count &&
-                           constant->better != BETTER_NEITHER &&
+        const bool lacks = !has_it && constant->better != BETTER_NEITHER &&
                            run_covers(members[member].run, constant->experiment);
         if (lacks || (differs && count >= FEWEST_IN_GROUP)) {
             group->deviations =
@@ -120,8 +128,7 @@ static struct group survey_group(const struct member *members, size_t count)
     if (sightings)
         qsort(sightings, total, sizeof *sightings, compare_sightings);
     for (size_t first = 0, end = 0; first < total; first = end) {
-        while (end < total &&
-               text_equal(sightings[end].constant.name, sightings[first].constant.name))
+        while (end < total && compare_constants_of(&sightings[end], &sightings[first]) == 0)
             end++;
         survey_constant(&group, members, &sightings[first], end - first);
     }

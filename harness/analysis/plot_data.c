@@ -7,10 +7,13 @@
 #include "harness/store/dictionary.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { TEXT_LIMIT = 60 };
+/* gnuplot's time grows with the square of a curve's points, and no figure could show more. */
+enum { MOST_DRAWN = 10000 };
 
 static char *only_letters_and(const char *others, const char *text)
 {
@@ -40,6 +43,12 @@ static void add_columns(struct table *table, struct words names)
             table_add_column(table, "%s", names.items[i]);
 }
 
+/* Steps of the golden ratio spread evenly, and fall in with no key's period. */
+static bool is_drawn(size_t row, size_t rows)
+{
+    return fmod((double)row * 0.6180339887498949, 1) * (double)rows < MOST_DRAWN;
+}
+
 static struct table points_for_plot(const struct run *run, const struct points *points)
 {
     struct dictionary dictionary = dictionary_of(run, points->experiment);
@@ -53,7 +62,20 @@ static struct table points_for_plot(const struct run *run, const struct points *
          *high = text_format("%s_high", dictionary.result);
     const char *shared[] = {"variant", "status", "model", "slowdown", "pct_of_peak", low, high};
     add_columns(&table, (struct words){shared, COUNT_OF(shared)});
-    for (size_t row = 0; row < table_rows(&points->table); row++) {
+    /* A script may also read one that columns.csv has lost. */
+    for (size_t column = 0; column < points->table.column_count; column++) {
+        char *name = plot_word(points->table.names[column]);
+        if (*name)
+            add_columns(&table, (struct words){(const char *[]){name}, 1});
+        free(name);
+    }
+    const size_t rows = table_rows(&points->table);
+    if (rows > MOST_DRAWN)
+        tell("%s has %zu points of %s, so its figure shows an even sample of about %d", run->folder,
+             rows, points->experiment, MOST_DRAWN);
+    for (size_t row = 0; row < rows; row++) {
+        if (!is_drawn(row, rows))
+            continue;
         for (size_t column = 0; column < table.column_count; column++) {
             const char *name = table.names[column], *cell = table_text(&points->table, row, name);
             const bool is_word =

@@ -15,6 +15,10 @@ double noise_between_runs(enum side side)
 /* How far the interval reaches from the value in one direction. */
 static double reach(struct estimate estimate, bool upwards)
 {
+    /* One that misses its value was left behind when the value was edited or rounded. Only its
+     * width still says something: its far end would hide the very change that was made. */
+    if (estimate.value < estimate.low || estimate.value > estimate.high)
+        return fmax(0, fabs(estimate.high - estimate.low) / 2);
     return fmax(0, upwards ? estimate.high - estimate.value : estimate.value - estimate.low);
 }
 

@@ -9,11 +9,18 @@ struct gate {
     /* NAN without --fail-above. */
     double allowed_loss;
     size_t failures;
+    /* Losses above the limit that the noise might explain. They pass, but not in silence. */
+    size_t unclear_losses;
+    double greatest_unclear_loss;
 };
 
 static void pass_through(struct gate *gate, const char *run, const char *experiment,
                          const char *name, struct judgement judgement)
 {
+    if (judgement.verdict == VERDICT_UNCLEAR && judgement.loss > gate->allowed_loss) {
+        gate->unclear_losses++;
+        gate->greatest_unclear_loss = fmax(gate->greatest_unclear_loss, judgement.loss);
+    }
     if (isnan(gate->allowed_loss) || !judgement_fails(judgement, gate->allowed_loss) ||
         gate->failures++ >= MOST_NAMED)
         return;
@@ -31,11 +38,21 @@ static void pass_all(struct gate *gate, const struct comparison *comparison, boo
         const struct line_up *line = &comparison->lines[i];
         for (size_t run = 1; run < comparison->runs.count; run++) {
             const struct entry entry = line->entries[run];
-            if (entry.judged && (losses_too || entry.judgement.verdict != VERDICT_WORSE))
+            const enum verdict verdict = entry.judgement.verdict;
+            if (entry.judged &&
+                (losses_too || verdict == VERDICT_MISSING || verdict == VERDICT_FAILED))
                 pass_through(gate, comparison->runs.items[run].name, line->experiment, line->name,
                              entry.judgement);
         }
     }
+}
+
+static bool first_run_has_any(const struct comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->line_count; i++)
+        if (!isnan(comparison->lines[i].entries[0].value))
+            return true;
+    return false;
 }
 
 static bool compare_runs(const struct arguments *arguments, enum text_format format,
@@ -52,7 +69,7 @@ static bool compare_runs(const struct arguments *arguments, enum text_format for
     pass_all(gate, &constants, true);
     pass_all(gate, &points, by_point);
     const bool ok =
-        isnan(gate->allowed_loss) || constants.line_count + points.line_count > 0 ||
+        isnan(gate->allowed_loss) || first_run_has_any(&constants) || first_run_has_any(&points) ||
         fail(error, "these runs have nothing to compare, so --fail-above cannot vouch for them");
     comparison_free(&constants);
     comparison_free(&points);
@@ -67,7 +84,9 @@ static bool compare_fleet(const struct arguments *arguments, enum text_format fo
     const bool ok = runs_read_all_that_open(arguments, &runs, error);
     struct fleet fleet = fleet_survey(runs);
     fleet_print(&fleet, format);
+    bool any_judged = false;
     for (size_t i = 0; i < fleet.group_count; i++) {
+        any_judged = any_judged || fleet.groups[i].run_count >= FEWEST_IN_GROUP;
         for (size_t j = 0; j < fleet.groups[i].deviation_count; j++) {
             const struct deviation *deviation = &fleet.groups[i].deviations[j];
             pass_through(gate, deviation->run->name, deviation->experiment, deviation->name,
@@ -76,7 +95,9 @@ static bool compare_fleet(const struct arguments *arguments, enum text_format fo
     }
     fleet_free(&fleet);
     runs_free(&runs);
-    return ok;
+    return ok && (any_judged || isnan(gate->allowed_loss) ||
+                  fail(error, "no card model has %d runs, so --fail-above cannot vouch for any",
+                       FEWEST_IN_GROUP));
 }
 
 static enum exit_status compare(const struct arguments *arguments, struct error *error)
@@ -93,6 +114,11 @@ static enum exit_status compare(const struct arguments *arguments, struct error 
     if (!(option_given(arguments, "fleet") ? compare_fleet : compare_runs)(arguments, format, &gate,
                                                                            error))
         return EXIT_FAILED;
+    fflush(stdout);
+    if (gate.unclear_losses > 0)
+        tell("%zu unclear figure%s lost up to %.1f%%, and passed because noise may explain it",
+             gate.unclear_losses, gate.unclear_losses == 1 ? "" : "s",
+             100 * gate.greatest_unclear_loss);
     if (gate.failures == 0)
         return EXIT_DONE;
     fail(error, "%zu figure%s worse by more than %s%%, missing or failed", gate.failures,

@@ -36,16 +36,13 @@ static bool read_next(const char *operand, enum run_depth depth, struct runs *ru
     if (!ok)
         return false;
     runs->count++;
-    if (!text_equal(run_fact(run, "complete"), "true"))
+    if (text_equal(run_fact(run, "complete"), "false"))
         tell("%s is incomplete: it was stopped before its end", run->folder);
-    if (!text_equal(run_fact(run, "mode"), mode_names[MODE_FULL]))
+    if (*run_fact(run, "mode") && !text_equal(run_fact(run, "mode"), mode_names[MODE_FULL]))
         tell("%s is a %s run, not a full one: points and constants may be missing", run->folder,
              run_fact(run, "mode"));
-    for (size_t row = 0; depth == RUN_WITH_POINTS && row < table_rows(&run->experiments); row++) {
-        const char *experiment = table_text(&run->experiments, row, "experiment");
-        if (run_covers(run, experiment) && !run_points(run, experiment))
-            tell("%s lists %s, but has no %s.csv", run->folder, experiment, experiment);
-    }
+    for (size_t i = 0; i < run->warning_count; i++)
+        tell("%s", run->warnings[i]);
     return true;
 }
 

@@ -63,10 +63,41 @@ static bool check_marks(const struct csv *csv, struct marks marks, struct error 
                         "thousands separator",
                         odd.cell, comma_is_odd ? marks.point.cell : marks.comma.cell);
     }
-    if (marks.comma.cell && !marks.sure_comma.cell && csv->separator != ';')
-        return csv_fail(csv, marks.comma.row, error,
-                        "'%s' is ambiguous: its comma may mark decimals or thousands",
-                        marks.comma.cell);
+    /* Semicolons part the cells where the comma marks decimals and the point thousands. */
+    const bool point_is_foreign = csv->separator == ';';
+    const struct place foreign = point_is_foreign ? marks.point : marks.comma;
+    if (foreign.cell && !(point_is_foreign ? marks.sure_point : marks.sure_comma).cell)
+        return csv_fail(csv, foreign.row, error,
+                        "'%s' is ambiguous: its %s may mark decimals or thousands", foreign.cell,
+                        point_is_foreign ? "point" : "comma");
+    return true;
+}
+
+static bool check_number(const struct csv *csv, size_t row, const char *name, const char *cell,
+                         struct marks *marks, struct error *error)
+{
+    if (isnan(number_with_either_mark(cell)))
+        return csv_fail(csv, row, error, "%s must be a number or empty, not '%.60s'", name, cell);
+    note_mark(marks, row, cell);
+    return true;
+}
+
+bool values_as_numbers(struct csv *csv, struct words keys, struct error *error)
+{
+    struct table *table = &csv->table;
+    struct marks marks = {{0}};
+    const size_t column = table_column(table, "value");
+    for (size_t row = 0; row < table_rows(table); row++) {
+        const char *key = table_text(table, row, "key"), *cell = table_cell(table, row, column);
+        if (*cell && words_have(keys, key) && !check_number(csv, row, key, cell, &marks, error))
+            return false;
+    }
+    if (!check_marks(csv, marks, error))
+        return false;
+    for (size_t row = 0; row < table_rows(table); row++)
+        if (words_have(keys, table_text(table, row, "key")))
+            table_replace(table, row, column,
+                          as_key(number_with_either_mark(table_cell(table, row, column))).text);
     return true;
 }
 
@@ -81,12 +112,9 @@ bool cells_as_numbers(struct csv *csv, struct words columns, struct error *error
     for (size_t i = 0; i < table->cell_count; i++) {
         const size_t row = i / table->column_count, column = i % table->column_count;
         const char *cell = table->cells[i];
-        if (!numeric[column] || !cell)
-            continue;
-        if (isnan(number_with_either_mark(cell)))
-            return csv_fail(csv, row, error, "%s must be a number or empty, not '%.60s'",
-                            table->names[column], cell);
-        note_mark(&marks, row, cell);
+        if (numeric[column] && cell &&
+            !check_number(csv, row, table->names[column], cell, &marks, error))
+            return false;
     }
     if (!check_marks(csv, marks, error))
         return false;

@@ -8,6 +8,9 @@
  * or a comma throughout: anything that might be a thousands separator is refused. */
 bool cells_as_numbers(struct csv *csv, struct words columns, struct error *error);
 
+/* The same for a file of key,value rows, whose numbers are the values of those keys. */
+bool values_as_numbers(struct csv *csv, struct words keys, struct error *error);
+
 /* Refuses a size that a spreadsheet has rounded, such as 1.07E+09. Call it before the above. */
 bool cells_check_sizes(const struct csv *csv, const char *column, struct error *error);
 

@@ -208,6 +208,9 @@ static bool parse_text(const char *text, size_t size, struct words required, siz
     }
     if (!parse_lines(text, end, line, row_limit, csv, error))
         return false;
+    while (end[-1] == ' ')
+        end--;
+    csv->ends_abruptly = end[-1] != '\n' && end[-1] != '\r';
     for (size_t i = 0; i < required.count; i++) {
         if (table_column(&csv->table, required.items[i]) == NO_COLUMN) {
             fail(error, "the header has no column '%s'", required.items[i]);

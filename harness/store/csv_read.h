@@ -15,6 +15,8 @@ struct csv {
     struct table table;
     size_t *lines;
     char separator;
+    /* No line break follows the last row: some programs save so, and so does a cut file end. */
+    bool ends_abruptly;
 };
 
 /* The header is the first line with two of the `required` names, and must then have them all.

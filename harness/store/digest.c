@@ -74,6 +74,19 @@ static char *describe_rows(const struct run *run, bool (*matches)(const struct t
     return text;
 }
 
+static char *describe_absent_files(const struct run *run)
+{
+    char *absent = NULL;
+    for (size_t row = 0; row < table_rows(&run->experiments); row++) {
+        const char *experiment = table_text(&run->experiments, row, "experiment");
+        if (run_covers(run, experiment) && !run_points(run, experiment))
+            text_append(&absent, ", ", "%s.csv", experiment);
+    }
+    char *text = absent ? text_format("Files are missing from its folder: %s.", absent) : NULL;
+    free(absent);
+    return text;
+}
+
 static void add_doubt(struct words *doubts, struct pool *pool, char *text)
 {
     if (text)
@@ -90,7 +103,8 @@ struct words run_doubts(const struct run *run, struct pool *pool)
     struct words doubts = {0};
     if (!fact_is(run, "complete", "true"))
         words_add(&doubts, "The run is incomplete: it was stopped before its end.");
-    if (!fact_is(run, "mode", mode_names[MODE_FULL]))
+    add_doubt(&doubts, pool, describe_absent_files(run));
+    if (*run_fact(run, "mode") && !fact_is(run, "mode", mode_names[MODE_FULL]))
         add_doubt(&doubts, pool,
                   text_format("Its mode is %s, not full: points and constants may be missing.",
                               run_fact(run, "mode")));

@@ -11,9 +11,24 @@
 #define WORDS(...)                                                                                 \
     ((struct words){(const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__}))})
 
-static bool keep(bool ok, struct csv *csv, struct table *table)
+/* Every row of a comparison repeats its unit. */
+enum { UNIT_LIMIT = 100 };
+
+void warn_of_abrupt_end(const struct csv *csv, struct run *run)
+{
+    if (!csv->ends_abruptly)
+        return;
+    size_t last_line = 1;
+    for (size_t row = 0; row < table_rows(&csv->table); row++)
+        last_line = csv->lines[row] > last_line ? csv->lines[row] : last_line;
+    run_warn(run, "%s, line %zu: no line break ends the file, so its last cell may be cut off",
+             csv->path, last_line);
+}
+
+static bool keep(bool ok, struct csv *csv, struct run *run, struct table *table)
 {
     if (ok) {
+        warn_of_abrupt_end(csv, run);
         table_free(table);
         *table = csv->table;
         csv->table = (struct table){0};
@@ -52,11 +67,12 @@ static void restore_fact(struct table *facts, size_t row)
     free(value);
 }
 
-static bool check_version(const struct csv *csv, struct error *error)
+static bool check_version(struct csv *csv, struct error *error)
 {
     for (size_t row = 0; row < table_rows(&csv->table); row++) {
         if (!text_equal(table_text(&csv->table, row, "key"), "format_version"))
             continue;
+        restore_fact(&csv->table, row);
         const double version = table_number(&csv->table, row, "value");
         if (version > FORMAT_VERSION)
             return csv_fail(csv, row, error,
@@ -70,18 +86,50 @@ static bool check_version(const struct csv *csv, struct error *error)
     return fail(error, "%s has no format_version, so it is cut off or is not a run's", csv->path);
 }
 
+/* A spreadsheet may translate these, and a slice or a shared card would pass for a whole one. */
+static bool check_truths(const struct csv *csv, struct error *error)
+{
+    for (size_t row = 0; row < table_rows(&csv->table); row++) {
+        const char *key = table_text(&csv->table, row, "key"),
+                   *value = table_text(&csv->table, row, "value");
+        if (words_have(WORDS("complete", "ecc", "mig", "mps"), key) &&
+            !words_have(WORDS("true", "false", ""), value))
+            return csv_fail(csv, row, error, "%s must be true or false, not '%.60s'", key, value);
+    }
+    return true;
+}
+
+/* `seed` is written after everything that describes the set-up, and `started` before it. */
+static void warn_of_lost_facts(const char *path, struct run *run)
+{
+    const char *lost = !*run_fact(run, "complete")                            ? "complete"
+                       : !*run_fact(run, "mode")                              ? "mode"
+                       : *run_fact(run, "started") && !*run_fact(run, "seed") ? "seed"
+                                                                              : NULL;
+    if (lost)
+        run_warn(run, "%s has no value for %s, so it may be cut off", path, lost);
+}
+
 bool read_facts(const char *path, struct run *run, struct error *error)
 {
     struct csv csv;
     bool ok = csv_read(path, WORDS("key", "value"), FACT_LIMIT, &csv, error);
     if (ok)
         cells_as_words(&csv, "key");
+    /* Those that are computed with or compared, and `seconds`, which shows the decimal mark. */
+    const struct words numbers =
+        WORDS("sm_count", "sm_mhz", "memory_mhz", "memory_bus_bits", "memory_bytes", "l2_bytes",
+              "peak_dram_gb_per_s", "power_limit_w", "cpu_cores", "other_processes", "seconds");
+    /* The version comes first, since nothing else of a newer format can be judged. */
+    ok = ok && rows_sort(&csv, WORDS("key"), "key", error) && check_version(&csv, error) &&
+         values_as_numbers(&csv, numbers, error);
     for (size_t row = 0; ok && row < table_rows(&csv.table); row++)
         restore_fact(&csv.table, row);
-    ok = ok && rows_sort(&csv, WORDS("key"), "key", error) && check_version(&csv, error);
-    return keep(ok, &csv, &run->facts) &&
-           (*run_fact(run, "gpu_name") ||
-            fail(error, "%s has no gpu_name, so it may be cut off", path));
+    if (!keep(ok && check_truths(&csv, error), &csv, run, &run->facts))
+        return false;
+    warn_of_lost_facts(path, run);
+    return *run_fact(run, "gpu_name") ||
+           fail(error, "%s has no gpu_name, so it may be cut off", path);
 }
 
 bool read_experiments(const char *path, struct run *run, struct error *error)
@@ -93,7 +141,7 @@ bool read_experiments(const char *path, struct run *run, struct error *error)
         rows_sort(&csv, WORDS("experiment"), "experiment", error);
     if (ok)
         cells_as_words(&csv, "bottleneck");
-    return keep(ok, &csv, &run->experiments);
+    return keep(ok, &csv, run, &run->experiments);
 }
 
 static void restore_terms(struct csv *csv)
@@ -108,11 +156,14 @@ static void restore_terms(struct csv *csv)
                 table_replace(&csv->table, row, column, unit_name(unit));
 }
 
-/* A word that is not known here would turn a loss into a gain, or into nothing. */
-static bool check_better(const struct csv *csv, struct error *error)
+static bool check_terms(const struct csv *csv, struct error *error)
 {
     for (size_t row = 0; row < table_rows(&csv->table); row++) {
         const char *better = table_text(&csv->table, row, "better");
+        if (strlen(table_text(&csv->table, row, "unit")) > UNIT_LIMIT)
+            return csv_fail(csv, row, error, "the unit is longer than the limit of %d bytes",
+                            UNIT_LIMIT);
+        /* A word that is not known here would turn a loss into a gain, or into nothing. */
         if (term_index(better_names, BETTER_COUNT, better) == BETTER_COUNT)
             return csv_fail(csv, row, error, "better must be higher, lower or empty, not '%.60s'",
                             better);
@@ -129,6 +180,20 @@ static bool check_values(const struct csv *csv, struct error *error)
     return true;
 }
 
+static void warn_of_timers(const struct csv *csv, struct run *run)
+{
+    for (size_t row = 0; row < table_rows(&csv->table); row++) {
+        const char *timer = table_text(&csv->table, row, "timer");
+        if (term_index(side_names, SIDE_COUNT, timer) == SIDE_COUNT) {
+            run_warn(run,
+                     "%s, line %zu: timer '%.60s' is neither device nor host; such a constant is "
+                     "allowed the host's greater noise",
+                     csv->path, csv->lines[row], timer);
+            return;
+        }
+    }
+}
+
 bool read_summary(const char *path, struct run *run, struct error *error)
 {
     struct csv csv;
@@ -139,9 +204,11 @@ bool read_summary(const char *path, struct run *run, struct error *error)
               cells_as_numbers(&csv, WORDS("value", "low", "high", "pct_of_peak"), error);
     if (ok)
         restore_terms(&csv);
-    ok = ok && check_values(&csv, error) && check_better(&csv, error) &&
+    ok = ok && check_values(&csv, error) && check_terms(&csv, error) &&
          rows_sort(&csv, WORDS("name"), "constant", error);
-    return keep(ok, &csv, &run->summary);
+    if (ok)
+        warn_of_timers(&csv, run);
+    return keep(ok, &csv, run, &run->summary);
 }
 
 bool read_columns(const char *path, struct run *run, struct error *error)
@@ -152,7 +219,7 @@ bool read_columns(const char *path, struct run *run, struct error *error)
               cells_as_names(&csv, "experiment", error) && cells_as_names(&csv, "column", error);
     if (ok)
         restore_terms(&csv);
-    ok = ok && check_better(&csv, error) &&
+    ok = ok && check_terms(&csv, error) &&
          rows_sort(&csv, WORDS("experiment", "column"), "column", error);
-    return keep(ok, &csv, &run->columns);
+    return keep(ok, &csv, run, &run->columns);
 }

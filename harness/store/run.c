@@ -20,6 +20,9 @@ void run_free(struct run *run)
         free(run->points[i].experiment);
         table_free(&run->points[i].table);
     }
+    for (size_t i = 0; i < run->warning_count; i++)
+        free(run->warnings[i]);
+    free(run->warnings);
     table_free(&run->facts);
     table_free(&run->columns);
     table_free(&run->experiments);
@@ -29,6 +32,15 @@ void run_free(struct run *run)
     free(run->name);
     free(run->only);
     *run = (struct run){0};
+}
+
+void run_warn(struct run *run, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    run->warnings = grow(run->warnings, run->warning_count, sizeof *run->warnings);
+    run->warnings[run->warning_count++] = text_vformat(format, arguments);
+    va_end(arguments);
 }
 
 /* The first row with that text in that column, or the count of rows. */
@@ -90,6 +102,11 @@ void run_set_points(struct run *run, const char *experiment, struct table table)
         run->points = grow(run->points, run->points_count, sizeof *run->points);
         run->points[run->points_count++] = (struct points){text_copy(experiment), table};
     }
+}
+
+bool run_lists(const struct run *run, const char *experiment)
+{
+    return find_row(&run->experiments, "experiment", experiment) < table_rows(&run->experiments);
 }
 
 const char *run_about(const struct run *run, const char *experiment, const char *column)

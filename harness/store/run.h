@@ -29,11 +29,15 @@ struct run {
     struct table facts, columns, experiments, summary;
     struct points *points;
     size_t points_count;
+    /* What the reader could read past, but the user should know. The run owns the texts. */
+    char **warnings;
+    size_t warning_count;
 };
 
 /* With the headers and no rows. */
 struct run run_empty(void);
 void run_free(struct run *run);
+PRINTF_LIKE(2) void run_warn(struct run *run, const char *format, ...);
 
 /* Empty where run.csv has no such key. */
 const char *run_fact(const struct run *run, const char *key);
@@ -46,6 +50,8 @@ const struct table *run_points(const struct run *run, const char *experiment);
 /* Takes over the table, in place of any earlier one. */
 void run_set_points(struct run *run, const char *experiment, struct table table);
 
+/* Whether experiments.csv has a row for it. */
+bool run_lists(const struct run *run, const char *experiment);
 /* A cell of the experiment's row in experiments.csv, or empty. */
 const char *run_about(const struct run *run, const char *experiment, const char *column);
 

@@ -1,6 +1,7 @@
 #include "harness/store/run_read.h"
 
 #include "harness/base/files.h"
+#include "harness/base/memory.h"
 #include "harness/store/cells_read.h"
 #include "harness/store/dictionary.h"
 #include "harness/store/index_read.h"
@@ -8,6 +9,8 @@
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { MOST_NAMED = 10 };
 
 /* Some file systems and archivers change the case of names. */
 static char *file_in(const char *folder, const char *stem)
@@ -51,6 +54,26 @@ static bool check_statuses(const struct csv *csv, const char *result, struct err
     return true;
 }
 
+/* Readers use these by name, so they hold numbers even if columns.csv has lost its last rows. */
+static bool restore_numbers(struct csv *csv, const struct dictionary *dictionary,
+                            struct error *error)
+{
+    char *low = text_format("%s_low", dictionary->result),
+         *high = text_format("%s_high", dictionary->result);
+    const char *shared[] = {low, high, "slowdown", "pct_of_peak", "model", "throttled"};
+    struct words numbers = {0};
+    for (size_t i = 0; i < dictionary->numbers.count; i++)
+        words_add(&numbers, dictionary->numbers.items[i]);
+    for (size_t i = 0; i < COUNT_OF(shared); i++)
+        if (!words_have(dictionary->texts, shared[i]))
+            words_add(&numbers, shared[i]);
+    const bool ok = cells_as_numbers(csv, numbers, error);
+    words_free(&numbers);
+    free(low);
+    free(high);
+    return ok;
+}
+
 static bool restore_points(struct csv *csv, const struct dictionary *dictionary,
                            struct error *error)
 {
@@ -61,9 +84,40 @@ static bool restore_points(struct csv *csv, const struct dictionary *dictionary,
         if (!text_equal(dictionary->texts.items[i], "note"))
             cells_as_words(csv, dictionary->texts.items[i]);
     cells_as_words(csv, "status");
-    return cells_as_numbers(csv, dictionary->numbers, error) &&
+    cells_as_words(csv, "timer");
+    return restore_numbers(csv, dictionary, error) &&
            check_statuses(csv, dictionary->result, error) &&
            rows_sort(csv, dictionary->keys, "point", error);
+}
+
+/* Without its intervals, timers or notes, a file would seem surer than it is. */
+static void warn_of_losses(const struct csv *csv, const struct dictionary *dictionary,
+                           struct run *run)
+{
+    const struct words described[] = {dictionary->numbers, dictionary->texts};
+    char *lost = NULL;
+    for (size_t i = 0; i < COUNT_OF(described); i++)
+        for (size_t j = 0; j < described[i].count; j++)
+            if (table_column(&csv->table, described[i].items[j]) == NO_COLUMN)
+                text_append(&lost, ", ", "%s", described[i].items[j]);
+    if (lost)
+        run_warn(run, "%s lacks these of its columns, which are taken as empty: %s", csv->path,
+                 lost);
+    free(lost);
+    if (table_rows(&csv->table) == 0)
+        run_warn(run, "%s has no points, so it may be cut off", csv->path);
+    warn_of_abrupt_end(csv, run);
+}
+
+static bool check_dictionary(const struct run *run, const char *experiment,
+                             const struct dictionary *dictionary, struct error *error)
+{
+    if (dictionary->numbers.count + dictionary->texts.count > CSV_COLUMN_LIMIT)
+        return fail(error, "%s/columns.csv gives %s more columns than the limit of %d", run->folder,
+                    experiment, CSV_COLUMN_LIMIT);
+    return (dictionary->result_count == 1 && dictionary->keys.count > 0) ||
+           fail(error, "%s/columns.csv must give %s its keys and one result; it may be cut off",
+                run->folder, experiment);
 }
 
 static bool read_points(struct run *run, const char *experiment, const char *path,
@@ -76,13 +130,11 @@ static bool read_points(struct run *run, const char *experiment, const char *pat
     words_add(&required, "status");
     words_add(&required, dictionary.result);
     struct csv csv = {0};
-    const bool ok =
-        ((dictionary.result_count == 1 && dictionary.keys.count > 0) ||
-         fail(error, "%s/columns.csv must give %s its keys and one result; it may be cut off",
-              run->folder, experiment)) &&
-        csv_read(path, required, CSV_ROW_LIMIT, &csv, error) &&
-        restore_points(&csv, &dictionary, error);
+    const bool ok = check_dictionary(run, experiment, &dictionary, error) &&
+                    csv_read(path, required, CSV_ROW_LIMIT, &csv, error) &&
+                    restore_points(&csv, &dictionary, error);
     if (ok) {
+        warn_of_losses(&csv, &dictionary, run);
         run_set_points(run, experiment, csv.table);
         csv.table = (struct table){0};
     }
@@ -98,9 +150,10 @@ static bool read_all_points(struct run *run, struct error *error)
     for (size_t row = 0; ok && row < table_rows(&run->experiments); row++) {
         const char *experiment = table_text(&run->experiments, row, "experiment");
         char *path = file_in(run->folder, experiment);
-        /* One that is missing makes the run partial, which its doubts say. */
         if (run_covers(run, experiment) && path_exists(path))
             ok = read_points(run, experiment, path, error);
+        else if (run_covers(run, experiment))
+            run_warn(run, "%s lists %s, but has no %s.csv", run->folder, experiment, experiment);
         free(path);
     }
     return ok;
@@ -136,12 +189,29 @@ static bool locate(const char *path, struct run *run, struct error *error)
 
 static bool check_only(const struct run *run, const char *path, struct error *error)
 {
-    for (size_t row = 0; run->only && row < table_rows(&run->experiments); row++)
-        if (text_equal(table_text(&run->experiments, row, "experiment"), run->only))
-            return true;
-    return !run->only ||
+    return !run->only || run_lists(run, run->only) ||
            fail(error, "%s is not one of the experiments that %s/experiments.csv lists", path,
                 run->folder);
+}
+
+/* A file that is cut between two rows looks whole, but the others still name what it lost. */
+static void warn_of_lost_rows(struct run *run)
+{
+    const char *before = "";
+    char *lost = NULL;
+    for (size_t row = 0, named = 0; row < table_rows(&run->columns) && named < MOST_NAMED; row++) {
+        const char *experiment = table_text(&run->columns, row, "experiment");
+        if (!text_equal(experiment, before) && !run_lists(run, experiment))
+            text_append(&lost, ", ", "%s", ++named < MOST_NAMED ? experiment : "...");
+        before = experiment;
+    }
+    if (lost && !run->only)
+        run_warn(run, "%s/experiments.csv may be cut off: it lacks %s, whose points are left out",
+                 run->folder, lost);
+    free(lost);
+    if (table_rows(&run->summary) == 0 && text_equal(run_fact(run, "complete"), "true") &&
+        text_equal(run_fact(run, "mode"), mode_names[MODE_FULL]))
+        run_warn(run, "%s/summary.csv has no constants, so it may be cut off", run->folder);
 }
 
 bool run_read(const char *path, enum run_depth depth, struct run *run, struct error *error)
@@ -152,7 +222,9 @@ bool run_read(const char *path, enum run_depth depth, struct run *run, struct er
                     check_only(run, path, error) &&
                     read_index(read_summary, "summary", run, error) &&
                     (depth == RUN_WITHOUT_POINTS || read_all_points(run, error));
-    if (!ok)
+    if (ok)
+        warn_of_lost_rows(run);
+    else
         run_free(run);
     return ok;
 }

@@ -11,6 +11,20 @@ static int compare_names(const void *left, const void *right, void *items)
     return strcmp(runs[*(const size_t *)left].name, runs[*(const size_t *)right].name);
 }
 
+/* Every row of a comparison repeats a run's name. */
+enum { MOST_BYTES_A_PART = 200 };
+
+/* A folder's name is any bytes, and one that is not UTF-8 would make a whole SVG unreadable. */
+static void set_name(struct run *run, char *name)
+{
+    char *const end = name + strlen(name);
+    for (char *at = name; (at += text_utf8_length(at, (size_t)(end - at))) < end;)
+        *at++ = '?';
+    text_flatten(name);
+    free(run->name);
+    run->name = name;
+}
+
 enum distinction { BY_HOST, BY_FOLDER, BY_PATH, BY_NUMBER };
 
 static char *distinguished(const struct run *run, const char *plain, size_t index,
@@ -18,10 +32,10 @@ static char *distinguished(const struct run *run, const char *plain, size_t inde
 {
     const char *slash = strrchr(run->folder, '/'), *host = run_fact(run, "host");
     if (by == BY_NUMBER)
-        return text_format("%s #%zu", plain, index + 1);
+        return text_format("%.*s #%zu", MOST_BYTES_A_PART, plain, index + 1);
     if (by == BY_HOST && !*host)
-        return text_copy(plain);
-    return text_format("%s (%s)", plain,
+        return text_format("%.*s", MOST_BYTES_A_PART, plain);
+    return text_format("%.*s (%.*s)", MOST_BYTES_A_PART, plain, MOST_BYTES_A_PART,
                        by == BY_HOST              ? host
                        : by == BY_FOLDER && slash ? slash + 1
                                                   : run->folder);
@@ -47,11 +61,8 @@ static void distinguish_alike(struct runs runs, enum distinction by)
             alike[order[i - 1]] = alike[order[i]] = true;
     for (size_t i = 0; i < runs.count; i++) {
         struct run *run = &runs.items[i];
-        if (alike[i]) {
-            free(run->name);
-            run->name = distinguished(run, plain_name(run), i, by);
-            text_flatten(run->name);
-        }
+        if (alike[i])
+            set_name(run, distinguished(run, plain_name(run), i, by));
     }
     free(alike);
     free(order);
@@ -59,10 +70,9 @@ static void distinguish_alike(struct runs runs, enum distinction by)
 
 void runs_give_names(struct runs runs)
 {
-    for (size_t i = 0; i < runs.count; i++) {
-        runs.items[i].name = text_copy(plain_name(&runs.items[i]));
-        text_flatten(runs.items[i].name);
-    }
+    for (size_t i = 0; i < runs.count; i++)
+        set_name(&runs.items[i],
+                 text_format("%.*s", MOST_BYTES_A_PART, plain_name(&runs.items[i])));
     for (enum distinction by = BY_HOST; by <= BY_NUMBER; by++)
         distinguish_alike(runs, by);
 }

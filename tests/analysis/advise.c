@@ -273,7 +273,7 @@ Test(advise, the_verdict_counts_failed_and_unknown_checks)
         {SOUND "--resident --bytes-per-item 0", "0", "go"},
         {SOUND "--resident --items 99999 --flop-per-item 7.9", "2", "no"},
         {SOUND "--upload 21GB", "1", "no"},
-        {SOUND "--upload 21GB --resident", "0", "no"},
+        {SOUND "--upload 15GB --download 15GB --resident", "0", "no"},
         {SOUND "--resident --budget 1ms", "1", "warning"},
         {SOUND "--resident --budget 1.1ms", "0", "go"},
         /* 2.01 ms, and a tail of 0.5. */
@@ -301,6 +301,26 @@ Test(advise, it_names_its_cpu_and_its_measured_error)
     expect_word(csv_of(COMPUTE_BOUND), "cpu_name", "\"Round CPU, revised\"");
     expect_says(advise_on(run_without("prediction"), COMPUTE_BOUND).out, "is unknown");
     expect_word(csv_on(run_without("prediction"), COMPUTE_BOUND), "prediction_error_pct", "");
+}
+
+Test(advise, data_that_the_card_cannot_hold_is_not_resident)
+{
+    const char *work = "--items 1e9 --flop-per-item 1000 --bytes-per-item 16 --iterations 100";
+    expect_word(csv_of(kept(text_format("%s --resident --upload 15GB", work))), "verdict", "go");
+    const char *csv = csv_of(kept(text_format("%s --resident --upload 17GB", work)));
+    expect_word(csv, "check_transfers", "fail");
+    expect_word(csv, "verdict", "warning");
+    expect_word(csv_of(kept(text_format("%s --upload 15GB", work))), "best_change", "resident");
+    expect_word(csv_of(kept(text_format("%s --upload 17GB", work))), "best_change", "overlap");
+}
+
+Test(advise, one_experiments_file_is_not_blamed_on_the_run)
+{
+    const char *run = run_without("");
+    put_in(run, "experiments.csv", EXPERIMENTS_HEADER "\nlaunch,launches,,\n");
+    put_in(run, "launch.csv", "");
+    expect_says(advise_on(scratch_path("run/launch.csv"), COMPUTE_BOUND).err,
+                "give the whole folder");
 }
 
 Test(advise, nonsense_is_refused_by_name_before_the_run_is_read)

@@ -1,0 +1,47 @@
+/* `compare --fail-above` passes only what it has looked at. */
+
+#include "harness/store/run.h"
+#include "tests/analysis/small_run.h"
+
+static struct outcome_of_program gate(const char *before, const char *after)
+{
+    return WARPGAUGE("compare", "--fail-above", "3", before, after);
+}
+
+Test(gate, a_value_that_left_its_interval_behind_is_judged_by_the_value)
+{
+    const char *before = small_run("before"), *after = small_run("after");
+    small_run_edit(after, "summary.csv", ",1000,", ",950,");
+    expect_told(gate(before, after), 4, "read_rate is worse by 5.0%");
+    small_run_edit(after, "summary.csv", ",950,999,1001,", ",950,960,1200,");
+    cr_expect_eq(gate(before, after).status, 0);
+}
+
+Test(gate, a_loss_within_the_noise_passes_with_a_word)
+{
+    const char *before = small_run("before"), *after = small_run("after");
+    cr_expect_str_empty(gate(before, after).err);
+    small_run_edit(after, "summary.csv", ",10,10,10,", ",11.5,11.5,11.5,");
+    expect_told(gate(before, after), 0, "1 unclear figure lost up to 15.0%");
+}
+
+Test(gate, a_figure_in_another_unit_is_another_figure)
+{
+    const char *first = small_run("first"), *second = small_run("second"), *odd = small_run("odd");
+    small_run_edit(odd, "summary.csv", ",10,10,10,us,", ",10,10,10,ms,");
+    expect_told(gate(first, odd), 4, "launch_wait_us is missing");
+    expect_told(WARPGAUGE("compare", "--fleet", "--fail-above", "3", first, second, odd), 4,
+                "launch_wait_us is missing");
+}
+
+Test(gate, it_does_not_vouch_for_runs_that_it_held_against_nothing)
+{
+    const char *empty = small_run("empty"), *whole = small_run("whole");
+    small_run_put(empty, "summary.csv", SUMMARY_HEADER "\n");
+    small_run_put(empty, "sweep.csv", "variant,step,status,cycles\na,1,failed,\n");
+    expect_told(gate(empty, whole), 1, "cannot vouch");
+    expect_told(WARPGAUGE("compare", "--fleet", "--fail-above", "3", whole, whole), 1,
+                "no card model has 3 runs");
+    cr_expect_eq(WARPGAUGE("compare", "--fleet", "--fail-above", "3", whole, whole, whole).status,
+                 0);
+}
