@@ -1,0 +1,184 @@
+#include "harness/analysis/figures.h"
+#include "harness/base/files.h"
+#include "harness/base/memory.h"
+#include "tests/support/program.h"
+#include "tests/support/recorded.h"
+#include "tests/support/scratch.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* From the lines "curve PANEL RUN POINTS TITLE" that the scripts print. */
+struct census {
+    size_t curves, empty, complaints;
+    const char *first_empty;
+};
+
+static struct census census_of(const struct figure *figure)
+{
+    struct census census = {.first_empty = ""};
+    for (char *rest = (char *)kept(text_copy(figure->log)); rest;) {
+        char *line = strsep(&rest, "\n");
+        if (strncmp(line, "curve ", 6) != 0) {
+            census.complaints += strstr(line, "no column with header") != NULL;
+            continue;
+        }
+        strtoul(line + 6, &line, 10);
+        strtoul(line, &line, 10);
+        census.curves++;
+        if (strtoul(line, &line, 10) == 0 && census.empty++ == 0)
+            census.first_empty = line;
+    }
+    return census;
+}
+
+static struct figures drawn(struct run *items, size_t count)
+{
+    static struct figures figures;
+    static struct words names;
+    const struct runs runs = {items, count};
+    for (size_t i = 0; i < count; i++)
+        items[i].name = (char *)kept(text_format("card %zu", i + 1));
+    struct error error;
+    figures_free(&figures);
+    words_free(&names);
+    names = figures_possible(runs);
+    cr_assert(figures_draw(runs, names, "svg", &figures, &error), "%s", error.message);
+    cr_assert_eq(figures.count, 1 + items[0].points_count);
+    return figures;
+}
+
+static void expect_every_curve(struct figures figures)
+{
+    for (size_t i = 0; i < figures.count; i++) {
+        const struct figure *figure = &figures.items[i];
+        const struct census census = census_of(figure);
+        cr_expect(census.curves > 0 && census.empty == 0, "%s lacks the curve%s", figure->name,
+                  census.first_empty);
+        cr_expect_eq(census.complaints, 0, "%s: %s", figure->name, figure->log);
+        cr_expect(strstr(figure->bytes, "</svg>") && !strstr(figure->bytes, "not measured"), "%s",
+                  figure->name);
+        cr_expect_gt(count_of(figure->bytes, i == 0 ? "<polygon" : "<path"), 2 * census.curves / 3,
+                     "%s", figure->name);
+    }
+}
+
+Test(figures, a_full_run_has_every_curve)
+{
+    struct run run = *loaded(H100);
+    expect_every_curve(drawn(&run, 1));
+}
+
+Test(figures, six_cards_have_every_curve_each_in_its_own_colour)
+{
+    static const char *const colours[] = {"rgb(  0, 114, 178)", "rgb(230, 159,   0)",
+                                          "rgb( 86, 180, 233)", "rgb(213,  94,   0)",
+                                          "rgb(  0, 158, 115)"};
+    struct run runs[6] = {*loaded(H100), *loaded(H200)};
+    for (size_t i = 2; i < COUNT_OF(runs); i++)
+        runs[i] = runs[i % 2];
+    const struct figures figures = drawn(runs, COUNT_OF(runs));
+    expect_every_curve(figures);
+    for (size_t i = 0; i < figures.count; i++) {
+        cr_expect(strstr(figures.items[i].bytes, ">card 6<"), "%s", figures.items[i].name);
+        /* The key alone has each colour three times. */
+        for (size_t colour = 0; colour < COUNT_OF(colours); colour++)
+            cr_expect_gt(count_of(figures.items[i].bytes, colours[colour]), 3, "%s",
+                         figures.items[i].name);
+    }
+}
+
+Test(figures, a_quick_run_fills_every_panel)
+{
+    struct run run = *loaded(TEST_DATA "/h100-quick");
+    const struct figures figures = drawn(&run, 1);
+    for (size_t i = 0; i < figures.count; i++) {
+        const struct census census = census_of(&figures.items[i]);
+        cr_expect(census.empty * 2 <= census.curves &&
+                      !strstr(figures.items[i].bytes, "not measured"),
+                  "%s lacks the curve%s", figures.items[i].name, census.first_empty);
+    }
+}
+
+/* Every point but one in `kept_one_in` is skipped; with 0, all are. */
+static struct run thinned(size_t kept_one_in)
+{
+    struct run *run = loaded(H100);
+    for (size_t i = 0; i < run->points_count; i++)
+        for (size_t row = 0; row < table_rows(&run->points[i].table); row++)
+            if (kept_one_in == 0 || row % kept_one_in != 0)
+                set_cell(&run->points[i].table, row, "status", "skipped");
+    return *run;
+}
+
+Test(figures, a_partial_run_shows_what_it_has)
+{
+    struct run half = thinned(2), one_point = thinned(SIZE_MAX), none = thinned(0);
+    struct figures figures = drawn(&half, 1);
+    for (size_t i = 0; i < figures.count; i++)
+        cr_expect_lt(census_of(&figures.items[i]).empty, census_of(&figures.items[i]).curves, "%s",
+                     figures.items[i].name);
+    drawn(&one_point, 1);
+    figures = drawn(&none, 1);
+    for (size_t i = 1; i < figures.count; i++)
+        cr_expect(strstr(figures.items[i].bytes, "not measured"), "%s", figures.items[i].name);
+}
+
+Test(figures, a_run_that_lacks_experiments_stands_beside_a_whole_one)
+{
+    struct run runs[] = {*loaded(H100), *loaded(H200 "/stride.csv")};
+    const struct figures figures = drawn(runs, 2);
+    for (size_t i = 1; i < figures.count; i++) {
+        const struct census census = census_of(&figures.items[i]);
+        cr_expect_eq(census.empty,
+                     text_equal(figures.items[i].name, "stride") ? 0 : census.curves / 2, "%s",
+                     figures.items[i].name);
+    }
+}
+
+Test(figures, an_unknown_experiment_gets_a_figure_and_a_section)
+{
+    const char *folder = copied(H100, "newer"), *out = scratch_path("out");
+    edit_file(folder, "experiments.csv", "\nstride,",
+              "\ntensor,matrices,How fast?,Higher is better.\nstride,");
+    edit_file(folder, "columns.csv", "\nstride,",
+              "\ntensor,variant,key,,,\ntensor,tile,key,count,,\ntensor,rate,result,TFLOP/"
+              "s,higher,\nstride,");
+    put_file(scratch_path("newer/tensor.csv"),
+             "variant,tile,status,rate,extra\nwide,16,ok,200,x\nwide,64,ok,600,y\n");
+    cr_assert_eq(WARPGAUGE("plot", "--only", "tensor", "--out", out, folder).status, 0);
+    const char *figure = file_text(scratch_path("out/tensor.svg"));
+    cr_expect(strstr(figure, ">rate (TFLOP/s)<") && strstr(figure, ">wide<") &&
+              strstr(figure, ">600<"));
+    cr_assert_eq(
+        WARPGAUGE("report", "--out", scratch_path("out/r.html"), scratch_path("newer/tensor.csv"))
+            .status,
+        0);
+    cr_expect(strstr(file_text(scratch_path("out/r.html")), "<h2>How fast?</h2>"));
+}
+
+Test(figures, a_label_and_a_path_stay_text)
+{
+    struct run *run = loaded(H100);
+    run_set_fact(run, "label", "a_b `echo x` @y 80 \"'\n<i>&#x");
+    const char *odd = saved(run, "it's `odd` @"), *out = scratch_path("| out'");
+    cr_assert_eq(WARPGAUGE("plot", "--only", "tail", "--out", out, odd, H200).status, 0);
+    cr_expect(
+        strstr(file_text(scratch_path("| out'/tail.svg")), ">a_b `echo x` @y 80 \"' &lt;i>&amp;"));
+}
+
+Test(figures, png_and_pdf_are_what_they_say_and_two_runs_of_a_model_differ_in_name)
+{
+    const char *out = scratch_path("out");
+    cr_assert_eq(WARPGAUGE("plot", "--format", "png", "--out", out, H100 "/tail.csv").status, 0);
+    cr_assert_eq(WARPGAUGE("plot", "--format", "pdf", "--out", out, H100 "/tail.csv").status, 0);
+    cr_expect_eq(strncmp(file_text(scratch_path("out/tail.png")), "\x89PNG", 4), 0);
+    cr_expect_eq(strncmp(file_text(scratch_path("out/tail.pdf")), "%PDF", 4), 0);
+    cr_expect(!path_exists(scratch_path("out/stride.png")));
+    cr_assert_eq(
+        WARPGAUGE("plot", "--only", "tail", "--out", out, H100, copied(H100, "again")).status, 0);
+    const char *figure = file_text(scratch_path("out/tail.svg"));
+    cr_expect(strstr(figure, " (h100)<") && strstr(figure, " (again)<"));
+    cr_expect(strstr(WARPGAUGE("plot", "--only", "strid", H100).err, "the nearest is 'stride'"));
+}

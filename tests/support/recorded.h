@@ -1,0 +1,23 @@
+#pragma once
+
+/* Real runs to test with, and ways to spoil copies of them. */
+
+#include "harness/store/run_read.h"
+
+#define H100 SOURCE_FOLDER "/results/h100"
+#define H200 SOURCE_FOLDER "/results/h200"
+#define TEST_DATA SOURCE_FOLDER "/tests/data"
+
+/* Each lasts until the test ends. */
+struct run *loaded(const char *folder);
+/* Writes the run into a new scratch folder, and gives its path. */
+const char *saved(const struct run *run, const char *name);
+const char *copied(const char *folder, const char *name);
+
+/* Multiplies a constant and its interval. */
+void scale_constant(struct run *run, const char *name, double factor);
+void set_cell(struct table *table, size_t row, const char *column, const char *text);
+/* Replaces the first `before` in a file of the folder. */
+void edit_file(const char *folder, const char *file, const char *before, const char *after);
+
+size_t count_of(const char *text, const char *part);
