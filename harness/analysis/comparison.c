@@ -51,7 +51,7 @@ static struct entry entry_for(const struct sighting *baseline, const struct sigh
     }
     const struct constant *figure = &baseline->figure;
     const enum side side = own->figure.side == SIDE_HOST ? SIDE_HOST : figure->side;
-    entry.judgement = judge(base, other, figure->better, noise_between_runs(side));
+    entry.judgement = judge(base, other, figure->better, noise_between_runs(side, figure->unit));
     if (own->failed)
         entry.judgement.verdict = VERDICT_FAILED;
     return entry;

@@ -9,6 +9,9 @@
 static const double DEVIATIONS = 6;
 /* From the median absolute deviation to the standard one, for normal noise. */
 static const double MAD_TO_DEVIATION = 1.4826;
+/* One model of card may sit in two kinds of host. The quartiles then span both, and the median
+ * deviation would span only the commoner. */
+static const double HOST_QUARTILE_RANGES = 3;
 /* A spread that is estimated from fewer runs says more of luck than of the group. */
 enum { FEWEST_FOR_SPREAD = 8 };
 
@@ -43,11 +46,13 @@ static int compare_sightings(const void *left, const void *right)
     return order ? order : (a->member > b->member) - (a->member < b->member);
 }
 
-/* A loss outranks a missing figure, and that a gain: losses are what a fleet is searched for. */
+/* A fleet is searched for the cards' losses. Then come the hosts', missing figures, and gains. */
 static int rank(const struct deviation *deviation)
 {
     const enum verdict verdict = deviation->judgement.verdict;
-    return verdict == VERDICT_WORSE ? 0 : verdict == VERDICT_MISSING ? 1 : 2;
+    if (verdict == VERDICT_WORSE)
+        return deviation->side == SIDE_DEVICE ? 0 : 1;
+    return verdict == VERDICT_MISSING ? 2 : 3;
 }
 
 static int compare_deviations(const void *left, const void *right)
@@ -70,13 +75,17 @@ static double typical_value(const struct sighting *alike, size_t count, double *
         values[i] = alike[i].constant.estimate.value;
     sort_values(values, count);
     const double median = sorted_quantile(values, count, 0.5);
+    const double quartile_range =
+        sorted_quantile(values, count, 0.75) - sorted_quantile(values, count, 0.25);
     for (size_t i = 0; i < count; i++)
         values[i] = fabs(values[i] - median);
     sort_values(values, count);
-    const double spread = MAD_TO_DEVIATION * sorted_quantile(values, count, 0.5) / fabs(median);
-    *noise = noise_between_runs(alike->constant.side);
-    if (count >= FEWEST_FOR_SPREAD && isfinite(spread))
-        *noise = fmax(*noise, DEVIATIONS * spread);
+    const double spread = alike->constant.side == SIDE_HOST
+                              ? HOST_QUARTILE_RANGES * quartile_range
+                              : DEVIATIONS * MAD_TO_DEVIATION * sorted_quantile(values, count, 0.5);
+    *noise = noise_between_runs(alike->constant.side, alike->constant.unit);
+    if (count >= FEWEST_FOR_SPREAD && median != 0)
+        *noise = fmax(*noise, spread / fabs(median));
     free(values);
     return median;
 }
@@ -107,7 +116,8 @@ static void survey_constant(struct group *group, const struct member *members,
                 (struct deviation){members[member].run, constant->experiment,
                                    constant->name,      constant->unit,
                                    own.value,           median,
-                                   judgement,           lacks ? 0 : fabs(judgement.loss) / noise};
+                                   judgement,           lacks ? 0 : fabs(judgement.loss) / noise,
+                                   constant->side};
         }
     }
 }

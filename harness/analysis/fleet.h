@@ -15,6 +15,7 @@ struct deviation {
     struct judgement judgement;
     /* The deviation over the group's noise: a run's largest is the one that gives it away. */
     double strength;
+    enum side side;
 };
 
 struct group {

@@ -1,15 +1,21 @@
 #include "harness/analysis/verdict.h"
 
+#include "harness/base/text.h"
+#include "harness/base/units.h"
+
 const char *const verdict_names[] = {"same",    "better", "worse", "unclear",
                                      "missing", "failed", "new"};
 
 /* `same` promises that no loss of 5% hides behind the figures. */
 static const double SAME_WITHIN = 0.03;
 
-double noise_between_runs(enum side side)
+double noise_between_runs(enum side side, const char *unit)
 {
     /* The host's memory, cores and bus are shared with whatever else runs there. */
-    return side == SIDE_DEVICE ? 0.025 : 0.2;
+    if (side == SIDE_HOST)
+        return 0.2;
+    /* A size is never timed: it is fitted to a curve's bend, which moves more than the curve. */
+    return text_equal(unit, unit_name(UNIT_BYTES)) ? 0.06 : 0.025;
 }
 
 /* How far the interval reaches from the value in one direction. */

@@ -29,7 +29,7 @@ struct judgement {
 };
 
 /* The share by which two runs of one card may differ, beyond their own intervals. */
-double noise_between_runs(enum side side);
+double noise_between_runs(enum side side, const char *unit);
 
 struct judgement judge(struct estimate baseline, struct estimate other, enum better better,
                        double noise);
