@@ -7,7 +7,7 @@ build=$1
 shift
 mkdir -p "$build"
 log=$build/configure.log
-if cmake -S "$(dirname "$0")/.." -B "$build" -DCMAKE_TARGET_MESSAGES=OFF --no-warn-unused-cli "$@" >"$log"; then
+if cmake -S "$(dirname "$0")/.." -B "$build" "$@" >"$log"; then
     sed -n 's/^-- warpgauge: //p' "$log" >&2
     exit 0
 fi
