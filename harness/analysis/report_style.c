@@ -28,6 +28,7 @@ const char report_style[] =
     "nav ul{columns:15rem;padding-left:1.1rem}\n"
     "@media screen and (max-width:52rem){.pair{display:block}.pair img{max-width:26rem}"
     "table{font-size:.8rem}td{white-space:normal}td:first-child small{display:none}}\n"
-    "@media print{body{font-size:9.5pt;max-width:none;padding:0}nav{display:none}"
+    "@media print{th,td{padding:.1rem "
+    ".3rem}h3{margin-top:.6rem}body{font-size:9.5pt;max-width:none;padding:0}nav{display:none}"
     ".pair{grid-template-columns:3.1in minmax(0,1fr);gap:.25in}table,small{font-size:7.5pt}"
     ".experiment,tr{break-inside:avoid}h2,h3{break-after:avoid}.wide{overflow:visible}}\n";

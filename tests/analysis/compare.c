@@ -8,8 +8,8 @@
 #include <string.h>
 
 /* Two H100s on two hosts. The second reads DRAM 1.5% slower, and its host was busy. */
-#define FIRST_SITTING TEST_DATA "/h100-first"
-#define SECOND_SITTING TEST_DATA "/h100-second"
+#define FIRST_SITTING source_path("tests/data/h100-first")
+#define SECOND_SITTING source_path("tests/data/h100-second")
 
 static enum verdict verdict_for(double low, double value, double high, enum better better)
 {

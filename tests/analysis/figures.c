@@ -91,7 +91,7 @@ Test(figures, six_cards_have_every_curve_each_in_its_own_colour)
 
 Test(figures, a_quick_run_fills_every_panel)
 {
-    struct run run = *loaded(TEST_DATA "/h100-quick");
+    struct run run = *loaded(source_path("tests/data/h100-quick"));
     const struct figures figures = drawn(&run, 1);
     for (size_t i = 0; i < figures.count; i++) {
         const struct census census = census_of(&figures.items[i]);
@@ -127,7 +127,7 @@ Test(figures, a_partial_run_shows_what_it_has)
 
 Test(figures, a_run_that_lacks_experiments_stands_beside_a_whole_one)
 {
-    struct run runs[] = {*loaded(H100), *loaded(H200 "/stride.csv")};
+    struct run runs[] = {*loaded(H100), *loaded(source_path("results/h200/stride.csv"))};
     const struct figures figures = drawn(runs, 2);
     for (size_t i = 1; i < figures.count; i++) {
         const struct census census = census_of(&figures.items[i]);
@@ -171,8 +171,14 @@ Test(figures, a_label_and_a_path_stay_text)
 Test(figures, png_and_pdf_are_what_they_say_and_two_runs_of_a_model_differ_in_name)
 {
     const char *out = scratch_path("out");
-    cr_assert_eq(WARPGAUGE("plot", "--format", "png", "--out", out, H100 "/tail.csv").status, 0);
-    cr_assert_eq(WARPGAUGE("plot", "--format", "pdf", "--out", out, H100 "/tail.csv").status, 0);
+    cr_assert_eq(
+        WARPGAUGE("plot", "--format", "png", "--out", out, source_path("results/h100/tail.csv"))
+            .status,
+        0);
+    cr_assert_eq(
+        WARPGAUGE("plot", "--format", "pdf", "--out", out, source_path("results/h100/tail.csv"))
+            .status,
+        0);
     cr_expect_eq(strncmp(file_text(scratch_path("out/tail.png")), "\x89PNG", 4), 0);
     cr_expect_eq(strncmp(file_text(scratch_path("out/tail.pdf")), "%PDF", 4), 0);
     cr_expect(!path_exists(scratch_path("out/stride.png")));

@@ -47,6 +47,6 @@ Test(show, each_of_the_seven_bottlenecks_has_a_cost_and_a_cure)
             count_of(kept(text_format("%.*s", (int)strcspn(line + 1, "\n"), line + 1)), "x  "), 2);
     }
     cr_expect(strstr(shown.out, "of theoretical"));
-    cr_expect(
-        strstr(WARPGAUGE("show", TEST_DATA "/h100-quick").err, "is a quick run, not a full one"));
+    cr_expect(strstr(WARPGAUGE("show", source_path("tests/data/h100-quick")).err,
+                     "is a quick run, not a full one"));
 }

@@ -90,7 +90,7 @@ Test(round_trip, a_damaged_file_is_read_or_refused_with_its_line)
     for (size_t attempt = 0; attempt < 1000; attempt++) {
         char bytes[64];
         const size_t size = strlen(clean) - random_below(&random, 8);
-        memcpy(bytes, clean, size);
+        snprintf(bytes, sizeof bytes, "%s", clean);
         for (size_t count = 1 + random_below(&random, 3); count > 0; count--)
             bytes[random_below(&random, size)] = damage[random_below(&random, strlen(damage) + 1)];
         struct error error;

@@ -10,6 +10,11 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
+const char *source_path(const char *relative)
+{
+    return kept(text_format("%s/%s", SOURCE_FOLDER, relative));
+}
+
 struct run *loaded(const char *folder)
 {
     static struct pool runs;

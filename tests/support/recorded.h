@@ -4,9 +4,9 @@
 
 #include "harness/store/run_read.h"
 
-#define H100 SOURCE_FOLDER "/results/h100"
-#define H200 SOURCE_FOLDER "/results/h200"
-#define TEST_DATA SOURCE_FOLDER "/tests/data"
+const char *source_path(const char *relative);
+#define H100 source_path("results/h100")
+#define H200 source_path("results/h200")
 
 /* Each lasts until the test ends. */
 struct run *loaded(const char *folder);
