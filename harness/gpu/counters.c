@@ -75,7 +75,7 @@ static CUcontext current_context(void)
         CUresult (*call)(CUcontext *context);
     } function = {dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuCtxGetCurrent")};
     CUcontext context = NULL;
-    if (function.address)
+    if (function.call)
         function.call(&context);
     return context;
 }

@@ -21,7 +21,9 @@ const char *kept(char *text)
 
 const char *scratch_path(const char *name)
 {
-    if (!is_folder(folder) && must_have(mkdtemp(folder)))
+    if (!is_folder(folder)) {
+        must_have(mkdtemp(folder));
         atexit(remove_folder);
+    }
     return kept(text_format("%s/%s", folder, name));
 }
