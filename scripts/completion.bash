@@ -55,7 +55,10 @@ _warpgauge() {
         return
     fi
     # Bash splits --format=csv into three words.
-    [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
+    if [[ $previous == = || ${COMP_WORDS[COMP_CWORD]} == = ]]; then
+        [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
+        [[ $previous == --* ]] || return 0
+    fi
     help=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null) || return 0
     value=$(awk -F '  +' -v option="$previous" 'split($2, word, " ") == 2 && word[1] == option { print word[2] }' <<<"$help")
     if [[ $previous == --* && $value ]]; then

@@ -63,6 +63,7 @@ test_completion_offers_experiments_with_their_variants_and_axes() {
     expect_equal "$(offered list stri)" stride
     expect_equal "$(offered run stride --variant g)" gather
     expect_equal "$(offered run stride --set el)" element_bytes=
+    expect_equal "$(offered run stride --set stride = '')" ''
     expect_equal "$(offered run --device '')" all
     expect_equal "$(offered run --seed '')" ''
 }
