@@ -12,6 +12,7 @@ command=(cmake --build "$build" --parallel "$jobs" --target "$target")
 
 condense() {
     local step='^\[ *([0-9]+(%|/[0-9]+))\] ' line erase='' began=''
+    local chatter='^(ninja: no work|Built target|Scanning dependencies|Consolidate compiler generated)'
     while IFS= read -r line; do
         if [[ $line =~ $step ]]; then
             [[ $line == *Building\ * || $line == *Linking\ * ]] || continue
@@ -22,7 +23,7 @@ condense() {
                 echo "Building $target"
             fi
             began=yes
-        elif [[ $line != 'ninja: no work to do.' && $line != 'Consolidate compiler generated'* ]]; then
+        elif [[ ! $line =~ $chatter ]]; then
             printf '%s%s\n' "$erase" "$line"
         fi
     done

@@ -31,7 +31,8 @@ test_a_terminal_shows_the_progress_of_make_and_of_ninja() {
 }
 
 test_a_build_with_nothing_to_do_is_silent() {
-    cmake_prints 0 '[1/1] cd build && cmake -P WriteVersion.cmake' 'ninja: no work to do.'
+    cmake_prints 0 '[1/1] cd build && cmake -P WriteVersion.cmake' 'ninja: no work to do.' \
+        'Scanning dependencies of target core' 'Built target version' '[ 20%] Built target core'
     expect_status 0 "${build[@]}"
     expect_equal "$output" ''
 }
