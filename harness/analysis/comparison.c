@@ -113,8 +113,6 @@ static void sight_points(struct comparison *comparison, size_t run, const struct
 {
     const struct table *table = &points->table;
     struct dictionary dictionary = dictionary_of(&comparison->runs.items[run], points->experiment);
-    char *low = text_format("%s_low", dictionary.result),
-         *high = text_format("%s_high", dictionary.result);
     for (size_t row = 0; row < table_rows(table); row++) {
         const unsigned status =
             term_index(status_names, STATUS_COUNT, table_text(table, row, "status"));
@@ -126,15 +124,14 @@ static void sight_points(struct comparison *comparison, size_t run, const struct
             .name = pool_adopt(&comparison->pool, dictionary_point_name(&dictionary, table, row)),
             .unit = dictionary.unit,
             .description = dictionary.description,
-            .estimate = {table_number(table, row, dictionary.result), table_number(table, row, low),
-                         table_number(table, row, high)},
+            .estimate = {table_number(table, row, dictionary.result),
+                         table_number(table, row, dictionary.low),
+                         table_number(table, row, dictionary.high)},
             .better = dictionary.better,
             .side = by_host ? SIDE_HOST : SIDE_DEVICE,
         };
         add_sighting(sightings, (struct sighting){figure, run, status == STATUS_FAILED});
     }
-    free(low);
-    free(high);
     dictionary_free(&dictionary);
 }
 

@@ -65,9 +65,7 @@ static const char *reading_at(const struct dictionary *dictionary, struct counte
 static void print_row(FILE *page, const struct dictionary *dictionary, const struct counted *all,
                       size_t run_count, const char *point)
 {
-    const char *prefix = "variant=";
-    HTML(page, "<tr><td>@",
-         point + (strncmp(point, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0));
+    HTML(page, "<tr><td>@", text_after(point, "variant="));
     for (size_t i = 0; i < dictionary->counters.count; i++) {
         const char *counter = dictionary->counters.items[i];
         fputs("<td>", page);

@@ -13,11 +13,11 @@ static void print_escaped(FILE *page, const char *text)
     }
 }
 
-void html_fill(FILE *page, const char *markup, const char *const *texts, size_t count)
+void html_fill(FILE *page, const char *markup, struct words texts)
 {
     for (size_t used = 0; *markup; markup++) {
-        if (*markup == '@' && used < count)
-            print_escaped(page, texts[used++]);
+        if (*markup == '@' && used < texts.count)
+            print_escaped(page, texts.items[used++]);
         else
             fputc(*markup, page);
     }

@@ -58,10 +58,8 @@ static struct table points_for_plot(const struct run *run, const struct points *
     add_columns(&table, dictionary.texts);
     const size_t described = table.column_count;
     /* Every script reads these, and gnuplot stops at a column that is not there. */
-    char *low = text_format("%s_low", dictionary.result),
-         *high = text_format("%s_high", dictionary.result);
-    const char *shared[] = {"variant", "status", "model", "slowdown", "pct_of_peak", low, high};
-    add_columns(&table, (struct words){shared, COUNT_OF(shared)});
+    add_columns(&table, WORDS("variant", "status", "model", "slowdown", "pct_of_peak",
+                              dictionary.low, dictionary.high));
     /* A script may also read one that columns.csv has lost. */
     for (size_t column = 0; column < points->table.column_count; column++) {
         char *name = plot_word(points->table.names[column]);
@@ -85,8 +83,6 @@ static struct table points_for_plot(const struct run *run, const struct points *
             free(safe);
         }
     }
-    free(low);
-    free(high);
     dictionary_free(&dictionary);
     return table;
 }

@@ -75,10 +75,10 @@ void grid_add(struct grid *grid, const char *format, ...)
     va_end(arguments);
 }
 
-void grid_add_texts(struct grid *grid, const char *const *texts, size_t count)
+void grid_add_texts(struct grid *grid, struct words texts)
 {
-    for (size_t i = 0; i < count; i++)
-        grid_add(grid, "%s", texts[i]);
+    for (size_t i = 0; i < texts.count; i++)
+        grid_add(grid, "%s", texts.items[i]);
 }
 
 static void grid_free(struct grid *grid)

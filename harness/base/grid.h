@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/base/error.h"
+#include "harness/base/text.h"
 
 #include <stdio.h>
 
@@ -14,10 +14,8 @@ struct grid {
 
 /* Cells fill the rows from left to right; the first row is the heading. */
 PRINTF_LIKE(2) void grid_add(struct grid *grid, const char *format, ...);
-void grid_add_texts(struct grid *grid, const char *const *texts, size_t count);
-#define GRID_ADD(grid, ...)                                                                        \
-    grid_add_texts(grid, (const char *const[]){__VA_ARGS__},                                       \
-                   sizeof((const char *const[]){__VA_ARGS__}) / sizeof(const char *))
+void grid_add_texts(struct grid *grid, struct words texts);
+#define GRID_ADD(grid, ...) grid_add_texts(grid, WORDS(__VA_ARGS__))
 
 /* Both free the cells. */
 void grid_print(struct grid *grid, FILE *stream);

@@ -45,6 +45,12 @@ bool text_equal(const char *a, const char *b)
     return strcmp(a, b) == 0;
 }
 
+const char *text_after(const char *text, const char *prefix)
+{
+    const size_t length = strlen(prefix);
+    return strncmp(text, prefix, length) == 0 ? text + length : text;
+}
+
 char *text_trim(char *text)
 {
     while (isspace((unsigned char)*text))

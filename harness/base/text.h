@@ -14,6 +14,8 @@ __attribute__((format(printf, 1, 0))) char *text_vformat(const char *format, va_
 PRINTF_LIKE(3) void text_append(char **text, const char *separator, const char *format, ...);
 
 bool text_equal(const char *a, const char *b);
+/* The whole text if it does not start so. */
+const char *text_after(const char *text, const char *prefix);
 
 /* These work in place. Flattening turns line breaks and terminal controls into spaces. */
 char *text_trim(char *text);
@@ -39,6 +41,10 @@ struct words {
     const char **items;
     size_t count;
 };
+
+#define WORDS(...)                                                                                 \
+    ((struct words){(const char *[]){__VA_ARGS__},                                                 \
+                    sizeof((const char *[]){__VA_ARGS__}) / sizeof(const char *)})
 
 void words_add(struct words *words, const char *word);
 bool words_have(struct words words, const char *word);

@@ -57,10 +57,14 @@ static double expected_seconds(const struct runner *runner)
     return seconds;
 }
 
+static void record_seconds(struct runner *runner, const char *key, double since)
+{
+    run_set_number(runner->run, key, round((clock_seconds() - since) * 100) / 100);
+}
+
 static bool save_index(struct runner *runner)
 {
-    run_set_number(runner->run, "seconds",
-                   round((clock_seconds() - runner->start_seconds) * 100) / 100);
+    record_seconds(runner, "seconds", runner->start_seconds);
     return run_write_index(runner->run, runner->error);
 }
 
@@ -154,7 +158,7 @@ static bool time_sheet(struct runner *runner, struct sheet *sheet)
                     sheet->experiment->name, trial.error.message);
     }
     char *key = text_format("seconds_%s", sheet->experiment->name);
-    run_set_number(runner->run, key, round((clock_seconds() - start) * 100) / 100);
+    record_seconds(runner, key, start);
     free(key);
     if (!lost)
         look_for_newcomer(runner);
@@ -223,7 +227,7 @@ static bool count_all(struct runner *runner)
              run_fact(runner->run, "counters_missing"));
     if (!interrupt_signal())
         run_set_fact(runner->run, "counters", counts ? "on" : why_not.message);
-    run_set_number(runner->run, "seconds_counters", round((clock_seconds() - start) * 100) / 100);
+    record_seconds(runner, "seconds_counters", start);
     if (saved && !counts && why_not.kind == ERROR_DEVICE_LOST)
         return save_index(runner) &&
                fail(runner->error, "the GPU was lost while counting; every time is saved, and "

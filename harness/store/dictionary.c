@@ -49,11 +49,15 @@ struct dictionary dictionary_of(const struct run *run, const char *experiment)
     if (dictionary.keys.count > 1)
         qsort(dictionary.keys.items, dictionary.keys.count, sizeof *dictionary.keys.items,
               compare_keys);
+    dictionary.low = text_format("%s_low", dictionary.result);
+    dictionary.high = text_format("%s_high", dictionary.result);
     return dictionary;
 }
 
 void dictionary_free(struct dictionary *dictionary)
 {
+    free(dictionary->low);
+    free(dictionary->high);
     words_free(&dictionary->keys);
     words_free(&dictionary->numbers);
     words_free(&dictionary->texts);

@@ -10,6 +10,8 @@ struct dictionary {
     struct words keys;
     struct words numbers, texts, counters, counter_descriptions, sizes;
     const char *result, *unit, *description;
+    /* The columns of the result's interval. These two texts are the dictionary's own. */
+    char *low, *high;
     enum better better;
     size_t result_count;
 };

@@ -8,9 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define WORDS(...)                                                                                 \
-    ((struct words){(const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__}))})
-
 /* Every row of a comparison repeats its unit. */
 enum { UNIT_LIMIT = 100 };
 

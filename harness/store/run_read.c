@@ -58,9 +58,8 @@ static bool check_statuses(const struct csv *csv, const char *result, struct err
 static bool restore_numbers(struct csv *csv, const struct dictionary *dictionary,
                             struct error *error)
 {
-    char *low = text_format("%s_low", dictionary->result),
-         *high = text_format("%s_high", dictionary->result);
-    const char *shared[] = {low, high, "slowdown", "pct_of_peak", "model", "throttled"};
+    const char *shared[] = {dictionary->low, dictionary->high, "slowdown",
+                            "pct_of_peak",   "model",          "throttled"};
     struct words numbers = {0};
     for (size_t i = 0; i < dictionary->numbers.count; i++)
         words_add(&numbers, dictionary->numbers.items[i]);
@@ -69,8 +68,6 @@ static bool restore_numbers(struct csv *csv, const struct dictionary *dictionary
             words_add(&numbers, shared[i]);
     const bool ok = cells_as_numbers(csv, numbers, error);
     words_free(&numbers);
-    free(low);
-    free(high);
     return ok;
 }
 
@@ -179,8 +176,7 @@ static bool locate(const char *path, struct run *run, struct error *error)
         slash ? text_format("%.*s", (int)(slash - path) + (slash == path), path) : text_copy(".");
     run->only = text_format("%.*s", (int)(dot - name), name);
     text_lower(run->only);
-    const char *index_files[] = {"run", "summary", "columns", "experiments"};
-    if (words_have((struct words){index_files, 4}, run->only)) {
+    if (words_have(WORDS("run", "summary", "columns", "experiments"), run->only)) {
         free(run->only);
         run->only = NULL;
     }

@@ -61,9 +61,7 @@ static bool claim_given(struct run *run, const char *folder, struct error *error
 /* "NVIDIA H100 80GB HBM3" becomes "h100-80gb-hbm3". */
 static char *slug_of(const char *card_name)
 {
-    if (strncmp(card_name, "NVIDIA ", strlen("NVIDIA ")) == 0)
-        card_name += strlen("NVIDIA ");
-    char *slug = text_copy(card_name);
+    char *slug = text_copy(text_after(card_name, "NVIDIA "));
     for (char *at = slug; *at; at++)
         *at = (char)(isalnum((unsigned char)*at) ? tolower((unsigned char)*at) : '-');
     return slug;

@@ -43,9 +43,8 @@ static char *distinguished(const struct run *run, const char *plain, size_t inde
 
 static const char *plain_name(const struct run *run)
 {
-    const char *label = run_fact(run, "label"), *card = run_fact(run, "gpu_name"),
-               *maker = "NVIDIA ";
-    return *label ? label : card + (strncmp(card, maker, strlen(maker)) == 0 ? strlen(maker) : 0);
+    const char *label = run_fact(run, "label");
+    return *label ? label : text_after(run_fact(run, "gpu_name"), "NVIDIA ");
 }
 
 /* Sorted, so that a thousand runs are not compared pair by pair. */

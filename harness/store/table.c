@@ -39,10 +39,10 @@ void table_add_number(struct table *table, double value)
     table_add(table, as_cell(value).text);
 }
 
-void table_add_texts(struct table *table, const char *const *texts, size_t count)
+void table_add_texts(struct table *table, struct words texts)
 {
-    for (size_t i = 0; i < count; i++)
-        table_add(table, texts[i]);
+    for (size_t i = 0; i < texts.count; i++)
+        table_add(table, texts.items[i]);
 }
 
 size_t table_rows(const struct table *table)

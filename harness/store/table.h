@@ -18,10 +18,8 @@ struct table {
 PRINTF_LIKE(2) void table_add_column(struct table *table, const char *format, ...);
 void table_add(struct table *table, const char *text);
 void table_add_number(struct table *table, double value);
-void table_add_texts(struct table *table, const char *const *texts, size_t count);
-#define TABLE_ADD(table, ...)                                                                      \
-    table_add_texts(table, (const char *const[]){__VA_ARGS__},                                     \
-                    sizeof((const char *const[]){__VA_ARGS__}) / sizeof(const char *))
+void table_add_texts(struct table *table, struct words texts);
+#define TABLE_ADD(table, ...) table_add_texts(table, WORDS(__VA_ARGS__))
 /* From a header such as "key,value". */
 struct table table_with_columns(const char *header);
 

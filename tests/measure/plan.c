@@ -5,10 +5,6 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-#define WORDS(...)                                                                                 \
-    ((struct words){(const char *[]){__VA_ARGS__},                                                 \
-                    sizeof((const char *[]){__VA_ARGS__}) / sizeof(const char *)})
-
 static struct plan plan;
 
 static void free_plan(void)
