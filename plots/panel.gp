@@ -16,26 +16,20 @@ do for [curve = 1:curve_count] {
             present = 1
             data = sprintf("$curve_%d_%d", curve, run)
             pen = sprintf('notitle linecolor rgb "%s"', colour(run_count > 1 ? run : curve))
-            if (look eq "lines") {
-                elements = elements . sprintf("%s using 1:2 with lines %s dashtype %d, ", data, pen, curve)
+            if (value(sprintf("models_%d_%d", curve, run)) > 0) {
+                elements = elements . sprintf("%s using 1:5 smooth unique with %s %s linewidth 0.9, ", data, \
+                    look eq "steps" ? "fsteps" : "lines", pen)
             } else {
-                if (value(sprintf("models_%d_%d", curve, run)) > 0) {
-                    elements = elements . sprintf("%s using 1:5 smooth unique with %s %s linewidth 0.9, ", data, \
-                        look eq "steps" ? "fsteps" : "lines", pen)
-                } else {
-                    elements = elements . sprintf("%s using 1:2 smooth unique with lines %s linewidth 0.7 dashtype (2, 3), ", data, pen)
-                }
-                elements = elements . sprintf("%s using 1:2:3:4 with yerrorbars %s pointtype %d pointsize %g linewidth 0.7, ", \
-                    data, pen, marker(curve, run), size_for(run))
+                elements = elements . sprintf("%s using 1:2 smooth unique with lines %s linewidth 0.7 dashtype (2, 3), ", data, pen)
             }
+            elements = elements . sprintf("%s using 1:2:3:4 with yerrorbars %s pointtype %d pointsize %g linewidth 0.7, ", \
+                data, pen, marker(curve, run), size_for(run))
         }
     }
     if (present) {
         drawn = drawn + 1
-        keys = keys . sprintf('keyentry with %s linecolor rgb "%s" title title_%d, ', \
-            look eq "lines" ? sprintf("lines dashtype %d", curve) \
-                : sprintf("points pointtype %d pointsize %g", marker(curve, 1), marker_size), \
-            run_count > 1 ? ink : colour(curve), curve)
+        keys = keys . sprintf('keyentry with points pointtype %d pointsize %g linecolor rgb "%s" title title_%d, ', \
+            marker(curve, 1), marker_size, run_count > 1 ? ink : colour(curve), curve)
     }
 }
 
@@ -83,7 +77,7 @@ if (drawn) {
     elements = elements . sprintf('$corners using (column(1) > 0 ? %.10g : %.10g):' . \
         '(column(1) > 0 ? %.10g : %.10g) with dots linecolor rgb "#FF000000" notitle, ', \
         x_most, x_least, y_most, y_least)
-    if (modelled && look ne "lines") { keys = keys . 'keyentry with lines linecolor rgb ink title "model"' }
+    if (modelled) { keys = keys . 'keyentry with lines linecolor rgb ink title "model"' }
     eval "plot " . elements . keys
 } else {
     set label "not measured" at graph 0.5, 0.5 center textcolor rgb ink

@@ -173,9 +173,10 @@ static bool write_job(struct runs runs, const char *name, const char *format, co
     fprintf(job.stream, "set encoding utf8\ncensus = 1\nformat = '%s'\nout = '%s.figure'\n", format,
             name);
     print_runs(job.stream, runs, name);
-    if (!has_script(name))
+    const bool known = has_script(name);
+    if (!known)
         print_unknown(job.stream, runs_first_with(runs, name), name);
-    fprintf(job.stream, "load './%s.gp'\n", has_script(name) ? name : "unknown");
+    fprintf(job.stream, "load './%s.gp'\n", known ? name : "unknown");
     return replacement_commit(&job, error);
 }
 

@@ -62,14 +62,16 @@ static bool compare_runs(const struct arguments *arguments, enum text_format for
     struct runs runs;
     if (!runs_read(arguments, RUN_WITH_POINTS, &runs, error))
         return false;
-    struct comparison constants = compare_constants(runs), points = compare_points(runs);
+    const bool gated = !isnan(gate->allowed_loss);
+    struct comparison constants = compare_constants(runs);
+    struct comparison points = by_point || gated ? compare_points(runs) : (struct comparison){runs};
     comparison_print(by_point ? &points : &constants, by_point ? "point" : "constant", format);
     /* Of thousands of points a few always stray, so their losses count only when asked for. A point
      * that is gone or wrong counts either way. */
     pass_all(gate, &constants, true);
     pass_all(gate, &points, by_point);
     const bool ok =
-        isnan(gate->allowed_loss) || first_run_has_any(&constants) || first_run_has_any(&points) ||
+        !gated || first_run_has_any(&constants) || first_run_has_any(&points) ||
         fail(error, "these runs have nothing to compare, so --fail-above cannot vouch for them");
     comparison_free(&constants);
     comparison_free(&points);

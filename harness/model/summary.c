@@ -3,8 +3,9 @@
 #include "harness/base/grid.h"
 #include "harness/base/units.h"
 
-const struct constant *summary_headline(const struct constants *constants, const char *bottleneck,
-                                        enum kind kind, size_t nth)
+/* The nth headline constant of a kind under a bottleneck, or NULL. */
+static const struct constant *summary_headline(const struct constants *constants,
+                                               const char *bottleneck, enum kind kind, size_t nth)
 {
     for (size_t i = 0; i < constants->count; i++) {
         const struct constant *constant = &constants->items[i];
@@ -22,7 +23,8 @@ static void offer(struct words *names, const struct constants *constants, const 
         words_add(names, bottleneck);
 }
 
-struct words summary_bottlenecks(const struct constants *constants)
+/* Those that have a headline, known ones first. */
+static struct words summary_bottlenecks(const struct constants *constants)
 {
     struct words names = {0};
     for (size_t i = 0; i < BOTTLENECK_COUNT; i++)
