@@ -34,14 +34,38 @@ do for [group = 1:|bottlenecks|] {
 }
 
 # A wide page takes two columns, which part between two bottlenecks.
+is_wide = width_in >= 6.5
+
+# A name that would leave its bars too little room goes on in further lines, parted at spaces.
+indent_in = 0.11
+name_room_in = width_in / (is_wide ? 2.0 : 1.0) - 0.95
+name_line_in = 0.1
+line_end(text) = small_text_in(text) <= name_room_in ? strlen(text) : (end_at = 0, \
+    sum [space_at = 2:strlen(text)] (end_at = text[space_at:space_at] eq " " && \
+        (!end_at || small_text_in(text[:space_at - 1]) <= name_room_in) ? space_at - 1 : end_at), \
+    end_at ? end_at : strlen(text))
+first_line(text) = text[:line_end(text)]
+later_lines(text) = text[line_end(text) + 2:]
+array row_lines[most_rows]
+names_in = 1
+do for [row = 1:row_count] {
+    row_lines[row] = 0
+    rest = row_text[row]
+    while (rest ne "") {
+        row_lines[row] = row_lines[row] + 1
+        names_in = larger(names_in, smaller(small_text_in(first_line(rest)), name_room_in) + indent_in + 0.04)
+        rest = later_lines(rest)
+    }
+}
+
 bar_in = run_count > 1 ? 0.08 : 0.095
-row_in = 0.03 + bar_in * run_count
+row_in(row) = 0.03 + larger(bar_in * run_count, name_line_in * row_lines[row] - 0.005)
 group_in = 0.15
 starts_group(row) = row == 1 || row_group[row] != row_group[row - 1]
-body_in(first, last) = sum [i = first:last] (row_in + group_in * starts_group(i))
+body_in(first, last) = sum [i = first:last] (row_in(i) + group_in * starts_group(i))
 taller_in(row) = larger(body_in(1, row - 1), body_in(row, row_count))
 parting = row_count + 1
-do for [row = 2:(width_in >= 6.5 ? row_count : 0)] {
+do for [row = 2:(is_wide ? row_count : 0)] {
     if (starts_group(row) && taller_in(row) < taller_in(parting)) { parting = row }
 }
 column_count = parting <= row_count ? 2 : 1
@@ -50,14 +74,12 @@ panel_height_in = frame_height + 0.36
 load 'page.gp'
 cell_in = width_in / (1.0 * column_count)
 frame_bottom = heading_in + frame_height
-names_in = 1
-do for [row = 1:row_count] { names_in = larger(names_in, small_text_in(row_text[row]) + 0.15) }
 set border 1 linecolor rgb ink linewidth 0.8
 unset ytics
 
 do for [column_at = 1:column_count] {
     cell_left = (column_at - 1) * cell_in
-    frame_left = cell_left + smaller(names_in, cell_in - 0.7)
+    frame_left = cell_left + names_in
     frame_width = cell_left + cell_in - 0.05 - frame_left
     set margins at screen across(frame_left), at screen across(frame_left + frame_width), \
         at screen down(frame_bottom), at screen down(heading_in)
@@ -73,10 +95,15 @@ do for [column_at = 1:column_count] {
             at = at + group_in
         }
         is_cure = row_kind[row] eq "cure"
-        set label row_text[row] at screen across(cell_left + 0.11), first at + row_in / 2 font small_font textcolor rgb ink
+        rest = row_text[row]
+        do for [line_at = 1:row_lines[row]] {
+            set label first_line(rest) font small_font textcolor rgb ink at screen across(cell_left + indent_in), \
+                first at + row_in(row) / 2 + (line_at - (row_lines[row] + 1) / 2.0) * name_line_in
+            rest = later_lines(rest)
+        }
         do for [run = 1:run_count] {
             factor = ratio[(row - 1) * run_count + run]
-            middle = at + row_in / 2 + (run - (run_count + 1) / 2.0) * bar_in
+            middle = at + row_in(row) / 2 + (run - (run_count + 1) / 2.0) * bar_in
             if (factor > 0) {
                 hollow = ratio_doubted[(row - 1) * run_count + run]
                 any_hollow = any_hollow || hollow
@@ -87,7 +114,7 @@ do for [column_at = 1:column_count] {
             }
             if (exists("census")) { print sprintf("curve 1 %d %d %s", run, factor > 0, row_name[row]) }
         }
-        at = at + row_in
+        at = at + row_in(row)
     }
     if (!row_count) { set label "not measured" at screen 0.5, graph 0.5 center textcolor rgb host_grey }
     if (column_at == column_count) { load 'heading.gp' }

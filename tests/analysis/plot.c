@@ -203,6 +203,15 @@ Test(plot, the_overview_marks_what_depends_on_the_host_also_in_a_run_of_1_0)
     }
 }
 
+Test(plot, a_narrow_overview_breaks_a_name_that_would_reach_its_bars)
+{
+    PLOT("--panels", "--width", "2.3", "--only", "overview", LATEST_H100);
+    expect_texts("overview-a",
+                 WORDS("cure: overlapping copies and", "kernel (link)", "32 paths in a warp"));
+    PLOT("--width", "3", "--only", "overview", LATEST_H100);
+    expect_texts("overview", WORDS("cure: overlapping copies and kernel (link)"));
+}
+
 Test(plot, rates_are_in_their_units_unless_shares_are_asked_for)
 {
     PLOT("--only", "bandwidth", H100, H200);
