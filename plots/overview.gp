@@ -3,8 +3,8 @@
 call 'figure.gp' 'overview' 'value' 1
 bar_panels = 'all'
 
-array bottlenecks[10] = ["transfers", "memory bandwidth", "coalescing", "occupancy", "divergence", \
-    "barriers", "partial wave", "latency", "launches", "offload"]
+array bottlenecks[11] = ["transfers", "memory bandwidth", "coalescing", "occupancy", "divergence", \
+    "barriers", "partial wave", "compute", "latency", "launches", "offload"]
 most_rows = 64
 array row_name[most_rows]
 array row_text[most_rows]

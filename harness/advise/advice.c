@@ -39,7 +39,7 @@ static const char *kernel_bottleneck(const struct workload *workload,
         return bottleneck_names[BOTTLENECK_OCCUPANCY];
     if (penalty >= 2)
         return bottleneck_names[memory_bound ? BOTTLENECK_COALESCING : BOTTLENECK_DIVERGENCE];
-    return memory_bound ? bottleneck_names[BOTTLENECK_BANDWIDTH] : "compute";
+    return bottleneck_names[memory_bound ? BOTTLENECK_BANDWIDTH : BOTTLENECK_COMPUTE];
 }
 
 static const char *bottleneck_of(const struct workload *workload, const struct gpu_cost *gpu)

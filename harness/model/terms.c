@@ -4,8 +4,9 @@ const char *const bottleneck_names[] = {
     [BOTTLENECK_TRANSFERS] = "transfers",   [BOTTLENECK_BANDWIDTH] = "memory bandwidth",
     [BOTTLENECK_COALESCING] = "coalescing", [BOTTLENECK_OCCUPANCY] = "occupancy",
     [BOTTLENECK_DIVERGENCE] = "divergence", [BOTTLENECK_BARRIERS] = "barriers",
-    [BOTTLENECK_TAIL] = "partial wave",     [BOTTLENECK_LATENCY] = "latency",
-    [BOTTLENECK_LAUNCHES] = "launches",     [BOTTLENECK_OFFLOAD] = "offload",
+    [BOTTLENECK_TAIL] = "partial wave",     [BOTTLENECK_COMPUTE] = "compute",
+    [BOTTLENECK_LATENCY] = "latency",       [BOTTLENECK_LAUNCHES] = "launches",
+    [BOTTLENECK_OFFLOAD] = "offload",
 };
 const char *const better_names[] = {"", "higher", "lower"};
 const char *const kind_names[] = {"cost", "cure", "ceiling", "fit"};

@@ -9,7 +9,7 @@
 #include "harness/measure/intervals.h"
 #include "harness/measure/plan.h"
 #include "harness/measure/record.h"
-#include "kernels/bandwidth/tensor.h"
+#include "kernels/compute/tensor.h"
 #include "tests/fake/fake.h"
 #include "tests/support/counted.h"
 #include "tests/support/scratch.h"

@@ -1,6 +1,6 @@
 /* Which tensor instruction each card and build gets, and what its constants then say. */
 
-#include "kernels/bandwidth/tensor.h"
+#include "kernels/compute/tensor.h"
 #include "harness/base/text.h"
 #include "harness/measure/trial.h"
 #include "tests/bench/hollow.h"

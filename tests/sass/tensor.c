@@ -1,4 +1,4 @@
-#include "kernels/bandwidth/tensor.h"
+#include "kernels/compute/tensor.h"
 #include "tests/support/sass.h"
 
 /* Machine instructions for one mma.sync. */

@@ -1,4 +1,4 @@
-#include "bench/bandwidth/tensor_product.h"
+#include "bench/compute/tensor_product.h"
 
 enum { BURST, DEPENDENT, SUSTAINED };
 enum { FORMAT, INSTRUCTION, DATA, WARPS };
@@ -214,7 +214,7 @@ static void fit(struct results *results)
 
 const struct experiment tensor_experiment = {
     .name = "tensor",
-    .bottleneck = BOTTLENECK_BANDWIDTH,
+    .bottleneck = BOTTLENECK_COMPUTE,
     .question = "How fast do the tensor cores multiply matrices, and for how long?",
     .how_to_read =
         "An SM has four tensor cores, and a warp can use only one, so the rate climbs with the "

@@ -1,11 +1,11 @@
 /* Matrix products by Hopper's wgmma, in its largest shape: four warps multiply 64 rows of A, held
  * in registers, by 256 rows of B in shared memory, 32 bytes along k at a time. */
 
-#include "kernels/bandwidth/tensor.h"
+#include "kernels/compute/tensor.h"
 
 #ifdef BUILT_FOR_SM90A
 
-#include "kernels/bandwidth/tensor_rounds.cuh"
+#include "kernels/compute/tensor_rounds.cuh"
 
 #include <type_traits>
 

@@ -2,8 +2,8 @@
 
 /* What the mma.sync and wgmma kernels share: the timed loop of rounds, and the outputs. */
 
-#include "kernels/bandwidth/tensor.h"
 #include "kernels/common/device.cuh"
+#include "kernels/compute/tensor.h"
 
 __device__ __forceinline__ uint64_t tensor_nanoseconds()
 {

@@ -4,7 +4,7 @@
  * operands, and its result on the CPU. */
 
 #include "harness/measure/experiment.h"
-#include "kernels/bandwidth/tensor.h"
+#include "kernels/compute/tensor.h"
 
 enum tensor_instruction { TENSOR_MMA_SYNC, TENSOR_WGMMA };
 

@@ -1,4 +1,4 @@
-#include "bench/bandwidth/tensor_product.h"
+#include "bench/compute/tensor_product.h"
 
 #include <string.h>
 
@@ -29,7 +29,7 @@ struct shape {
     unsigned m, n, k;
 };
 
-/* As in kernels/bandwidth/tensor.cu. Within a format, the newest comes first. */
+/* As in kernels/compute/tensor.cu. Within a format, the newest comes first. */
 static const struct {
     enum tensor_format format;
     unsigned least_architecture;

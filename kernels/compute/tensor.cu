@@ -1,8 +1,8 @@
 /* Matrix products by mma.sync, with every operand in registers, so that only the tensor cores limit
  * the rate. Each format uses the largest dense shape that pays on the architecture; the table in
- * bench/bandwidth/tensor_product.c must agree, or the sums will not match the CPU's. */
+ * bench/compute/tensor_product.c must agree, or the sums will not match the CPU's. */
 
-#include "kernels/bandwidth/tensor_rounds.cuh"
+#include "kernels/compute/tensor_rounds.cuh"
 
 #define TOOLKIT_HAS_FP8_MMA (__CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1204)
 
