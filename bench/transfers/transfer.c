@@ -169,11 +169,12 @@ static void fit(struct results *results)
     write_pageable(results, "pageable_d2h_256kib_gb_per_s", TO_HOST, 256 * KIB);
     write_pageable(results, "pageable_d2h_4mib_gb_per_s", TO_HOST, 4 * MIB);
     results_add_constant(results, "copy_latency_us", up[PINNED].latency_us);
-    results_add_constant(
-        results, "bus_slowdown",
-        estimate_ratio(links[ON_DEVICE * MEMORIES + PINNED].gb_per_s, up[PAGEABLE].gb_per_s));
-    results_add_constant(results, "pinned_speedup",
-                         estimate_ratio(up[PINNED].gb_per_s, up[PAGEABLE].gb_per_s));
+    const struct estimate within = links[ON_DEVICE * MEMORIES + PINNED].gb_per_s,
+                          pageable = up[PAGEABLE].gb_per_s;
+    results_add_fitted_ratio(results, "bus_slowdown", estimate_ratio(within, pageable),
+                             within.value);
+    results_add_fitted_ratio(results, "pinned_speedup",
+                             estimate_ratio(up[PINNED].gb_per_s, pageable), pageable.value);
     results_fill_model(results, model, links);
 }
 

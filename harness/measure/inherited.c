@@ -78,6 +78,7 @@ struct search {
     const struct constant *ratio;
     /* Over the points of the control: their shares in the ratio, and the logs of their results. */
     double weight, weighted_logs;
+    double least, most;
 };
 
 /* By what power of the points' speed the ratio moves. Each is nudged by another amount, so that the
@@ -109,11 +110,24 @@ static void search_rows(struct search *search)
             const double weight =
                 (search->ratio->kind == KIND_COST ? 1 : -1) * response_to(search, i, i + 1);
             if (weight > 1e-4) {
+                const double result = search->table->rows[i].result.value;
                 search->weight += weight;
-                search->weighted_logs += weight * log(search->table->rows[i].result.value);
+                search->weighted_logs += weight * log(result);
+                search->least = fmin(search->least, result);
+                search->most = fmax(search->most, result);
             }
         }
     }
+}
+
+/* NAN where the ratio is no plain one of two results: it then rests on unlike points, whose mean is
+ * nothing that was measured, or does not move in step with them. */
+static double found_control(struct search search)
+{
+    search_rows(&search);
+    return fabs(search.weight - 1) < 0.05 && search.most < 2 * search.least
+               ? exp(search.weighted_logs / search.weight)
+               : NO_VALUE;
 }
 
 static enum unit control_unit_of(const struct experiment *experiment, const char *ratio)
@@ -138,13 +152,11 @@ void inherit_controls(const struct point_table *table, const struct card *card,
         if (!text_equal(ratio->unit, unit_name(UNIT_RATIO)) ||
             (ratio->kind != KIND_COST && ratio->kind != KIND_CURE))
             continue;
-        struct search search = {nudged, table, card, ratio};
-        search_rows(&search);
-        /* Otherwise it is no plain ratio of two results, and has no one control. */
-        if (fabs(search.weight - 1) < 0.05) {
-            ratio->control = exp(search.weighted_logs / search.weight);
+        if (isnan(ratio->control))
+            ratio->control =
+                found_control((struct search){nudged, table, card, ratio, .least = HUGE_VAL});
+        if (!isnan(ratio->control))
             ratio->control_unit = unit_name(control_unit_of(table->experiment, ratio->name));
-        }
     }
     free(nudged.rows);
 }

@@ -142,6 +142,15 @@ void results_add_constant(struct results *results, const char *name, struct esti
     results_add_ceiling(results, name, estimate, NO_VALUE);
 }
 
+void results_add_fitted_ratio(struct results *results, const char *name, struct estimate ratio,
+                              double control)
+{
+    const size_t index = results->constants->count;
+    results_add_constant(results, name, ratio);
+    if (index < results->constants->count)
+        results->constants->items[index].control = control;
+}
+
 void results_reword(struct results *results, const char *name, const char *description,
                     const char *headline)
 {

@@ -36,6 +36,9 @@ struct series results_all(struct results *results, unsigned variants);
 void results_add_constant(struct results *results, const char *name, struct estimate estimate);
 void results_add_ceiling(struct results *results, const char *name, struct estimate estimate,
                          double peak);
+/* For a ratio of two fitted figures, whose control is no point's result and so cannot be found. */
+void results_add_fitted_ratio(struct results *results, const char *name, struct estimate ratio,
+                              double control);
 /* Gives a constant that was just written other words, where the descriptor's would mislead on this
  * card. The texts must outlive the run. */
 void results_reword(struct results *results, const char *name, const char *description,

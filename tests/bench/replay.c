@@ -6,6 +6,7 @@
 
 #include "bench/experiments.h"
 #include "harness/base/memory.h"
+#include "harness/measure/inherited.h"
 #include "harness/measure/intervals.h"
 #include "harness/measure/plan.h"
 #include "harness/measure/record.h"
@@ -252,6 +253,47 @@ Test(replay, every_fit_gives_the_recorded_constants_and_model)
             cr_expect(!*faults, "%s:\n%s", recorded_folders[i], faults);
         }
     }
+}
+
+static bool is_measured(const struct run *run, const struct experiment *experiment, double figure)
+{
+    const struct table *tables[] = {run_points(run, experiment->name), &run->summary};
+    const char *columns[] = {experiment->result.name, "value"};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (size_t row = 0; row < table_rows(tables[i]); row++)
+            if (fabs(table_number(tables[i], row, columns[i]) / figure - 1) < 2e-6)
+                return true;
+    return false;
+}
+
+Test(replay, a_ratio_and_its_control_lead_to_a_point_or_a_constant)
+{
+    const struct run *run = written_run(recorded_folders[0]);
+    size_t checked = 0, recorded = 0;
+    for (size_t i = 0; i < run->points_count; i++) {
+        const struct experiment *experiment = experiment_named(run->points[i].experiment);
+        if (!this_build_can_replay(experiment->name))
+            continue;
+        const struct card card = card_of(run, 0);
+        struct replay replay = replayed(run, experiment, 0);
+        inherit_controls(&replay.table, &card, &replay.constants, 0);
+        for (size_t j = 0; j < replay.constants.count; j++) {
+            const struct constant *ratio = &replay.constants.items[j];
+            const double control = ratio->control, value = ratio->estimate.value;
+            if (!ratio->control_unit)
+                continue;
+            checked++;
+            cr_expect(is_measured(run, experiment, control * value) ||
+                          is_measured(run, experiment, control / value),
+                      "%s is %g against %g", ratio->name, value, control);
+        }
+        replay_free(&replay);
+    }
+    for (size_t row = 0; row < table_rows(&run->summary); row++)
+        recorded += table_number(&run->summary, row, "control") > 0 &&
+                    this_build_can_replay(table_text(&run->summary, row, "experiment"));
+    cr_expect(checked > 0 && checked == recorded, "%zu controls, and %zu were recorded", checked,
+              recorded);
 }
 
 Test(replay, a_time_that_was_rounded_to_a_whole_number_is_shaken_by_up_to_a_half)
