@@ -14,6 +14,8 @@ struct line {
     const char *kind, *name, *short_name;
     double seconds[SIDES], launches[SIDES];
     const char *function;
+    /* Only of a kernel whose name changed between the captures. */
+    const char *later_name, *later_short_name;
 };
 
 struct lines {
@@ -43,6 +45,23 @@ static int by_change(const void *left, const void *right)
     return first == second ? by_name(a, b) : first > second ? -1 : 1;
 }
 
+static void merge(struct line *into, struct line other)
+{
+    if (!text_equal(into->name, other.name)) {
+        if (other.launches[BEFORE] > 0) {
+            const struct line later = *into;
+            *into = other;
+            other = later;
+        }
+        into->later_name = other.name;
+        into->later_short_name = other.short_name;
+    }
+    for (size_t side = 0; side < SIDES; side++) {
+        into->seconds[side] += other.seconds[side];
+        into->launches[side] += other.launches[side];
+    }
+}
+
 /* Joins each line to the one before it where `belong` says so. */
 static void join(struct lines *lines, bool (*belong)(const struct line *a, const struct line *b))
 {
@@ -53,10 +72,7 @@ static void join(struct lines *lines, bool (*belong)(const struct line *a, const
             lines->items[kept++] = line;
             continue;
         }
-        for (size_t side = 0; side < SIDES; side++) {
-            lines->items[kept - 1].seconds[side] += line.seconds[side];
-            lines->items[kept - 1].launches[side] += line.launches[side];
-        }
+        merge(&lines->items[kept - 1], line);
     }
     lines->count = kept;
 }
@@ -120,7 +136,8 @@ static void add_csv_rows(struct table *table, struct lines lines)
         TABLE_ADD(table, line->kind, line->name, as_cell(line->seconds[BEFORE]).text,
                   as_cell(line->seconds[AFTER]).text,
                   as_cell(line->seconds[BEFORE] - line->seconds[AFTER]).text,
-                  as_cell(line->launches[BEFORE]).text, as_cell(line->launches[AFTER]).text);
+                  as_cell(line->launches[BEFORE]).text, as_cell(line->launches[AFTER]).text,
+                  line->later_name ? line->later_name : "");
 }
 
 static void add_time(struct text_table *table, double seconds, double launches)
@@ -142,7 +159,10 @@ static void print_lines(struct lines lines, const char *heading, enum diagnosis_
         const double change_s = line->seconds[AFTER] - line->seconds[BEFORE];
         if (line->seconds[BEFORE] + line->seconds[AFTER] == 0)
             continue;
-        TEXT_TABLE_ADD(&table, line->short_name);
+        if (line->later_name && !text_equal(line->later_short_name, line->short_name))
+            text_table_add(&table, "%s, then %s", line->short_name, line->later_short_name);
+        else
+            TEXT_TABLE_ADD(&table, line->short_name);
         add_time(&table, line->seconds[BEFORE], line->launches[BEFORE]);
         add_time(&table, line->seconds[AFTER], line->launches[AFTER]);
         text_table_add(&table, "%s%s", change_s < 0 ? "-" : "+", as_duration(fabs(change_s)).text);
@@ -159,8 +179,9 @@ static char *first_finding(const char *when, const struct diagnosis *diagnosis)
         return text_format("%s: no cure that can be priced saves 2%%.", when);
     const struct finding *finding = &diagnosis->findings[0];
     char *saving = duration_with_range(finding->saving_s);
-    char *text = text_format("%s: the first thing to fix is %s (%s), which saves %s.", when,
-                             cause_words[finding->cause].name, finding->where, saving);
+    char *text =
+        text_format("%s: the first thing to fix is %s (%s), with an estimated saving of %s.", when,
+                    cause_words[finding->cause].name, finding->where, saving);
     free(saving);
     return text;
 }
@@ -194,8 +215,8 @@ void before_after_print(const struct diagnosis *before, const struct diagnosis *
     const struct capture *const captures[SIDES] = {before->capture, after->capture};
     struct lines parts[] = {account_lines(captures), kernel_lines(captures)};
     if (format == DIAGNOSIS_CSV) {
-        struct table table =
-            table_with_columns("kind,name,before_s,after_s,saved_s,launches_before,launches_after");
+        struct table table = table_with_columns(
+            "kind,name,before_s,after_s,saved_s,launches_before,launches_after,name_after");
         add_csv_rows(&table, parts[0]);
         add_csv_rows(&table, parts[1]);
         csv_print(&table, stream);

@@ -100,6 +100,20 @@ Test(diagnose_examples, two_captures_are_set_side_by_side)
     EXPECT_HAS(outcome.out, "After: no cure that can be priced saves 2%");
 }
 
+Test(diagnose_examples, a_kernel_that_was_renamed_keeps_each_name_with_its_time)
+{
+    const char *slow = copied(SLOW, "slow"), *cured = copied(CURED, "cured");
+    edit_file(slow, "kernels.csv", "sink_structs(", "sink<1>(");
+    edit_file(cured, "kernels.csv", "sink_arrays(", "sink<0>(");
+    EXPECT_HAS(WARPGAUGE("compare", slow, cured).out, "\nsink<1>, then sink<0>      107 ms in 200");
+    EXPECT_HAS(WARPGAUGE("compare", cured, slow).out,
+               "\nsink<0>, then sink<1>      26.6 ms in 200");
+    const char *csv = WARPGAUGE("compare", "--format", "csv", slow, cured).out;
+    EXPECT_HAS(csv, "\nkernel,sink<1>(Grain*),0.107");
+    EXPECT_HAS(csv, ",200,200,\"sink<0>(");
+    EXPECT_HAS(csv, ",1,1,\n");
+}
+
 Test(diagnose_examples, a_capture_that_lost_a_cell_is_refused_with_the_reason)
 {
     const char *folder = copied(SLOW, "capture");
