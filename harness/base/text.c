@@ -55,6 +55,14 @@ char *text_trim(char *text)
     return text;
 }
 
+char *text_slug(const char *text)
+{
+    char *slug = text_copy(text);
+    for (char *at = slug; *at; at++)
+        *at = (char)(isalnum((unsigned char)*at) ? tolower((unsigned char)*at) : '-');
+    return slug;
+}
+
 void text_lower(char *text)
 {
     for (; *text; text++)

@@ -23,6 +23,9 @@ static inline bool text_equal(const char *a, const char *b)
 /* The text after the prefix, or the whole text if it does not start with it. */
 const char *text_after(const char *text, const char *prefix);
 
+/* For a file's name: "H100 80GB HBM3" becomes "h100-80gb-hbm3". The caller frees it. */
+char *text_slug(const char *text);
+
 /* These work in place. Flattening turns line breaks and terminal controls into spaces. */
 char *text_trim(char *text);
 void text_flatten(char *text);

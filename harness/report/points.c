@@ -144,11 +144,14 @@ static void print_files(FILE *page, const struct matched_points *matched)
     for (size_t run = 0; run < matched->runs.count; run++) {
         if (!matched->tables[run])
             continue;
+        /* The number keeps apart two names that have one slug. */
+        char *slug = text_slug(matched->runs.items[run].name);
         char *file = matched->runs.count > 1
-                         ? text_format("%s-%zu.csv", matched->experiment, run + 1)
+                         ? text_format("%s-%zu-%.40s.csv", matched->experiment, run + 1, slug)
                          : text_format("%s.csv", matched->experiment);
         html_csv_link(page, matched->tables[run], file, matched->runs.items[run].name);
         free(file);
+        free(slug);
     }
     fputs("</p>\n", page);
 }

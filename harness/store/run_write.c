@@ -4,7 +4,6 @@
 #include "harness/base/units.h"
 #include "harness/store/csv_write.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -58,22 +57,13 @@ static bool claim_given(struct run *run, const char *folder, struct error *error
     return ok;
 }
 
-/* "NVIDIA H100 80GB HBM3" becomes "h100-80gb-hbm3". */
-static char *slug_of(const char *card_name)
-{
-    char *slug = text_copy(text_after(card_name, "NVIDIA "));
-    for (char *at = slug; *at; at++)
-        *at = (char)(isalnum((unsigned char)*at) ? tolower((unsigned char)*at) : '-');
-    return slug;
-}
-
 /* mkdir is atomic on shared file systems too, so whoever loses a name takes the next. */
 static char *claim_new(const char *into, const char *card_name, struct error *error)
 {
     char stamp[32];
     const time_t now = time(NULL);
     strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", gmtime(&now));
-    char *slug = slug_of(card_name);
+    char *slug = text_slug(text_after(card_name, "NVIDIA "));
     char *folder = text_format("%s/%s-%s", into, slug, stamp);
     for (unsigned attempt = 2; folder && mkdir(folder, 0777) != 0; attempt++) {
         const bool taken = errno == EEXIST || fail_to_write(error, folder);

@@ -46,6 +46,7 @@ Test(report, two_cards_make_one_file_under_4_mb_with_every_experiment)
     cr_expect_eq(count_of(page, "<section class=experiment"), experiments);
     cr_expect_eq(count_of(page, "<figure role=img aria-label="), experiments + 1);
     cr_expect_eq(count_of(page, " href=\"data:text/csv"), 2 * experiments);
+    cr_expect_eq(count_of(page, " download=\"latency-2-h200.csv\""), 1);
     cr_expect_eq(count_of(page, " href="),
                  count_of(page, " href=\"#") + count_of(page, " href=#") + 2 * experiments);
     cr_expect_eq(count_of(page, " src="), 0);
