@@ -14,6 +14,10 @@ if (sideways) {
             set label word(categories, category) at screen across(frame_left - 0.06), first category right \
                 font small_font textcolor rgb ink
         }
+        # An empty row would read as zero.
+        if (point_count <= most_points && (sum [each = 1:point_count] point_x[each] == category) == 0) {
+            set label "no result" at screen across(frame_left + 0.04), first category font ",8" textcolor rgb host_grey
+        }
         if (look ne "bars" && category % 2) {
             set object rectangle from graph 0, first category - 0.5 to graph 1, first category + 0.5 behind \
                 fillcolor rgb "#F3F3F3" fillstyle solid 1 noborder

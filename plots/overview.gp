@@ -70,7 +70,7 @@ do for [row = 2:(is_wide ? row_count : 0)] {
 }
 column_count = parting <= row_count ? 2 : 1
 frame_height = taller_in(parting) + (row_count ? 0.04 : 1)
-panel_height_in = frame_height + 0.36
+panel_height_in = frame_height + 0.36 + (run_count > 1) * line_in
 load 'page.gp'
 cell_in = width_in / (1.0 * column_count)
 frame_bottom = heading_in + frame_height
@@ -117,7 +117,14 @@ do for [column_at = 1:column_count] {
         at = at + row_in(row)
     }
     if (!row_count) { set label "not measured" at screen 0.5, graph 0.5 center textcolor rgb host_grey }
-    if (column_at == column_count) { load 'heading.gp' }
+    if (column_at == column_count) {
+        # Each ratio is against the same card's control, so a faster control lengthens the bar.
+        if (run_count > 1) {
+            set label "a longer bar need not mean a slower card" right font small_font textcolor rgb host_grey \
+                at screen across(frame_left + frame_width), down(frame_bottom + 0.25 + line_in)
+        }
+        load 'heading.gp'
+    }
     plot [] [frame_height:0] -1
     unset label
     unset object

@@ -9,10 +9,12 @@ instructions = "mma" . (place_in(survey_keys, "wgmma") ? " wgmma" : "")
 panel_count = 2 + words(instructions)
 name_of(instruction) = instruction eq "mma" ? "mma.sync" : instruction
 
-x = '(place_in("fp64 tf32 bf16 fp16 fp8 int8", text_of("format")))'
+x = '(place_in(formats, text_of("format")))'
 y_label = 'rate (TFLOP/s, or TOP/s)'
 do for [way in instructions] {
-    categories = 'FP64 TF32 BF16 FP16 FP8 INT8'
+    # wgmma has no FP64.
+    formats = (way eq "mma" ? 'fp64 ' : '') . 'tf32 bf16 fp16 fp8 int8'
+    categories = (way eq "mma" ? 'FP64 ' : '') . 'TF32 BF16 FP16 FP8 INT8'
     scale = '1e-3'
     y_to = 1e-3 * survey_most
     look = 'bars'

@@ -56,7 +56,7 @@ do for [tic_at = 2:words(tic_list):2] {
         tic_places = tic_places . (tic_places eq "" ? "" : ", ") . sprintf('"" %.12g', tic_place)
         if (ARG1 eq "x") {
             set label tic_text center font small_font textcolor rgb ink at screen \
-                across(smaller(frame_left + tic_share * frame_width, cell_left + cell_in - small_text_in(tic_text) / 2)), \
+                across(smaller(frame_left + tic_share * frame_width, cell_left + cell_in - 0.02 - small_text_in(tic_text) / 2)), \
                 down(frame_bottom + 0.11)
         } else {
             set label tic_text right font small_font textcolor rgb ink at screen \

@@ -212,6 +212,24 @@ Test(plot, a_narrow_overview_breaks_a_name_that_would_reach_its_bars)
     expect_texts("overview", WORDS("cure: overlapping copies and kernel (link)"));
 }
 
+Test(plot, only_an_overview_of_several_runs_warns_against_ranking_them)
+{
+    PLOT("--only", "overview", H100, H200);
+    expect_texts("overview", WORDS("a longer bar need not mean a slower card"));
+    PLOT("--only", "overview", H100);
+    cr_expect(!strstr(svg("overview"), "slower card"));
+}
+
+Test(plot, a_row_with_no_point_says_so_and_a_full_run_has_none)
+{
+    PLOT("--only", "stride", QUICK);
+    cr_expect_eq(count_of(svg("stride"), ">no result<"), 2);
+    for (char *rest = (char *)kept(text_copy(PLOT(LATEST_H100))); *rest;) {
+        const char *path = strsep(&rest, "\n");
+        cr_expect(!strstr(file_text(path), "no result"), "%s", path);
+    }
+}
+
 Test(plot, rates_are_in_their_units_unless_shares_are_asked_for)
 {
     PLOT("--only", "bandwidth", H100, H200);
