@@ -1,6 +1,7 @@
 /* The gate on real runs: sound cards pass, and what an administrator fears is caught. */
 
 #include "harness/compare/comparison.h"
+#include "harness/compare/noise.h"
 #include "tests/support/command.h"
 #include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
@@ -117,6 +118,32 @@ Test(real_gate, a_figure_that_states_a_wider_spread_is_allowed_it_whatever_its_s
         figure.spread_pct = 1;
         cr_expect(noise_between_runs(&figure) >= 0.03 && noise_between_runs(&figure) < 1);
     }
+}
+
+Test(real_gate, what_sound_cards_have_read_is_no_verdict_and_twice_that_change_is)
+{
+    static const struct {
+        const char *name;
+        double first, second;
+    } readings[] = {{"kernel_boundary_cycles", 3957.7, 4354.3},
+                    {"async_copy_speedup", 3.96, 3.78},
+                    {"bulk_copy_speedup", 2.757, 2.656},
+                    {"register_prefetch_speedup", 2.676, 2.574}};
+    struct constants constants = run_constants(loaded(LATEST_H100));
+    for (size_t i = 0; i < COUNT_OF(readings); i++) {
+        const struct constant *constant = constants_find(&constants, readings[i].name);
+        const double noise = noise_between_runs(constant),
+                     change = readings[i].second / readings[i].first;
+        const struct estimate first = estimate_exact(readings[i].first);
+        cr_expect_eq(
+            difference_of(first, estimate_scale(first, change), constant->better, noise).verdict,
+            VERDICT_UNCLEAR, "%s", constant->name);
+        cr_expect_eq(
+            difference_of(first, estimate_scale(first, change * change), constant->better, noise)
+                .verdict,
+            VERDICT_WORSE, "%s", constant->name);
+    }
+    constants_free(&constants);
 }
 
 Test(real_gate, a_ratio_is_no_loss_where_only_its_control_got_faster)
