@@ -18,6 +18,8 @@ static const struct {
     {"atomic_scattered_gop_per_s", 0.12},
     /* Under this load, chips that state one clock ran at 1971 and 2059 MHz. */
     {"tensor_fp64_gflop_per_s", 0.08},
+    /* It is judged by the sustained rate, so it must allow what that does. */
+    {"tensor_sustained_slowdown", 0.08},
     /* Two runs in a row on one H100 differ by 10%. */
     {"kernel_boundary_cycles", 0.15},
     /* With so few warps, sound cards of one model differ by up to 4.8%. */

@@ -146,6 +146,15 @@ Test(real_gate, what_sound_cards_have_read_is_no_verdict_and_twice_that_change_i
     constants_free(&constants);
 }
 
+Test(real_gate, the_sustained_tensor_rate_and_its_slowdown_have_one_allowance)
+{
+    struct constants constants = run_constants(loaded(LATEST_H100));
+    cr_expect_float_eq(
+        noise_between_runs(constants_find(&constants, "tensor_sustained_slowdown")),
+        noise_between_runs(constants_find(&constants, "tensor_fp16_sustained_gflop_per_s")), 1e-9);
+    constants_free(&constants);
+}
+
 Test(real_gate, a_ratio_is_no_loss_where_only_its_control_got_faster)
 {
     const struct constant cure = {.unit = "x",
