@@ -26,7 +26,7 @@ static const struct {
     {"async_copy_speedup", 0.06},
     {"bulk_copy_speedup", 0.06},
     {"register_prefetch_speedup", 0.06},
-    /* These calls enter the host's kernel, and differ by up to 70% between hosts. */
+    /* These calls enter the host's kernel, and can differ twofold between hosts. */
     {"malloc_free_us", 1},
     {"pool_speedup", 1},
     {"host_alloc_free_us", 1},
@@ -37,7 +37,7 @@ static const struct {
 
 static double usual_noise(const struct constant *figure)
 {
-    /* Sound hosts differ by a factor of up to 1.6, in a pinned copy and in a launch. A link that
+    /* Sound hosts mostly lie within a factor of 1.6, in a pinned copy and in a launch. A link that
      * has lost half its lanes differs by a factor of two. */
     if (figure->subject == SUBJECT_LINK)
         return 0.65;
