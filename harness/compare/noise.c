@@ -26,10 +26,12 @@ static const struct {
     {"async_copy_speedup", 0.06},
     {"bulk_copy_speedup", 0.06},
     {"register_prefetch_speedup", 0.06},
+    /* Sound hosts take from 3.0 to 5.3 us. Twice as long must still be a loss. */
+    {"launch_queued_us", 0.85},
     /* These calls enter the host's kernel, and can differ twofold between hosts. */
     {"malloc_free_us", 1},
     {"pool_speedup", 1},
-    {"host_alloc_free_us", 1},
+    {"host_alloc_free_us", 1.3},
     {"host_register_us", 1},
     {"context_start_ms", 1},
     {"first_launch_us", 1},

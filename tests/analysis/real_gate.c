@@ -125,10 +125,10 @@ Test(real_gate, what_sound_cards_have_read_is_no_verdict_and_twice_that_change_i
     static const struct {
         const char *name;
         double first, second;
-    } readings[] = {{"kernel_boundary_cycles", 3957.7, 4354.3},
-                    {"async_copy_speedup", 3.96, 3.78},
-                    {"bulk_copy_speedup", 2.757, 2.656},
-                    {"register_prefetch_speedup", 2.676, 2.574}};
+    } readings[] = {
+        {"kernel_boundary_cycles", 3957.7, 4354.3}, {"launch_queued_us", 2.99, 5.22},
+        {"host_alloc_free_us", 5789, 12430},        {"async_copy_speedup", 3.96, 3.78},
+        {"bulk_copy_speedup", 2.757, 2.656},        {"register_prefetch_speedup", 2.676, 2.574}};
     struct constants constants = run_constants(loaded(LATEST_H100));
     for (size_t i = 0; i < COUNT_OF(readings); i++) {
         const struct constant *constant = constants_find(&constants, readings[i].name);
