@@ -5,6 +5,7 @@
 #include "harness/store/run.h"
 #include "tests/analysis/advised.h"
 #include "tests/analysis/round_card.h"
+#include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
 
 #include <criterion/criterion.h>

@@ -1,5 +1,6 @@
 #include "harness/base/text.h"
 #include "tests/analysis/small_run.h"
+#include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
 
 static const char *figure_of(const char *first, const char *second)
@@ -13,7 +14,7 @@ static const char *figure_of(const char *first, const char *second)
 static const char *labelled(const char *name, const char *label)
 {
     const char *run = small_run(name);
-    small_run_edit(run, "run.csv", "label,", kept(text_format("label,%s", label)));
+    edit_file(run, "run.csv", "label,", kept(text_format("label,%s", label)));
     return run;
 }
 
@@ -39,7 +40,7 @@ Test(awkward_names, one_long_text_is_not_paid_for_in_every_row)
     cr_expect(strstr(csv, ",same,,card,") && strlen(csv) < 1000);
 
     const char *key = small_run("key");
-    small_run_edit(key, "sweep.csv", "a,3,", kept(text_format("%s,3,", text)));
+    edit_file(key, "sweep.csv", "a,3,", kept(text_format("%s,3,", text)));
     const char *table = WARPGAUGE("compare", "--points", plain, key).out;
     cr_expect(strstr(table, text) && strlen(table) < LONG + 2000);
 }

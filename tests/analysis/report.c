@@ -93,7 +93,7 @@ Test(report, the_answer_counts_what_is_too_noisy_to_judge)
 Test(report, the_answer_says_what_a_run_lacks)
 {
     const char *other = small_run("other");
-    small_run_edit(other, "summary.csv", "read_rate", "write_rate");
+    edit_file(other, "summary.csv", "read_rate", "write_rate");
     EXPECT_IN(answer_in(page_of(small_run("first"), other)),
               "lacks 1 constant that the first run has.");
 }
@@ -136,18 +136,17 @@ Test(report, a_failed_and_a_doubted_point_show_in_their_section)
 Test(report, counters_say_what_was_expected_and_that_they_are_a_sample)
 {
     const char *run = small_run("run");
-    small_run_put(run, "columns.csv",
-                  COLUMNS_HEADER "\nsweep,variant,key,,,,\nsweep,step,key,count,,,\nsweep,status,"
-                                 "detail,,,,\nsweep,cycles,result,cycles,lower,,\n"
-                                 "sweep,loads,detail,count,,loads "
-                                 "issued,loads.sum\nsweep,loads_least,detail,count,,,\nsweep,loads_"
-                                 "most,detail,count,,,\nsweep,doubts,detail,,,,\n");
-    small_run_put(
-        run, "sweep.csv",
-        "variant,step,status,cycles,loads,loads_least,loads_most,doubts\n"
-        "a,1,ok,1,5,5,5,\na,2,ok,1,5,4,6,\na,3,ok,1,5,1,,\na,4,ok,1,5,5,5,\na,5,ok,1,5,5,5,\n"
-        "a,6,ok,1,5,,,\na,7,ok,1,5,,,\na,8,ok,1,2000000001,2000000000,2000000000,counter-"
-        "mismatch\na,9,ok,1,,,,\n");
+    put_in(run, "columns.csv",
+           COLUMNS_HEADER "\nsweep,variant,key,,,,\nsweep,step,key,count,,,\nsweep,status,"
+                          "detail,,,,\nsweep,cycles,result,cycles,lower,,\n"
+                          "sweep,loads,detail,count,,loads "
+                          "issued,loads.sum\nsweep,loads_least,detail,count,,,\nsweep,loads_"
+                          "most,detail,count,,,\nsweep,doubts,detail,,,,\n");
+    put_in(run, "sweep.csv",
+           "variant,step,status,cycles,loads,loads_least,loads_most,doubts\n"
+           "a,1,ok,1,5,5,5,\na,2,ok,1,5,4,6,\na,3,ok,1,5,1,,\na,4,ok,1,5,5,5,\na,5,ok,1,5,5,5,\n"
+           "a,6,ok,1,5,,,\na,7,ok,1,5,,,\na,8,ok,1,2000000001,2000000000,2000000000,counter-"
+           "mismatch\na,9,ok,1,,,,\n");
     const char *page = page_of(run, NULL),
                *table = part_of(page, "<table class=readings>", "</table>");
     EXPECT_IN(page, "8 of 9 points counted, and 1 did not read as expected.");
@@ -181,7 +180,7 @@ Test(report, a_description_by_release_1_0_stands_alone)
 Test(report, runs_with_unlike_points_share_one_table)
 {
     const char *other = small_run("other");
-    small_run_edit(other, "sweep.csv", "a,2,ok,200", "a,10,ok,200.125");
+    edit_file(other, "sweep.csv", "a,2,ok,200", "a,10,ok,200.125");
     cr_expect_str_eq(
         part_of(part_of(page_of(small_run("first"), other), "<table class=points>", "</div>"),
                 "<tbody>", "</table>"),

@@ -56,11 +56,6 @@ static const char *const constants[] = {
     "prediction,prediction_range_ratio,1.75",
 };
 
-void put_in(const char *folder, const char *name, const char *text)
-{
-    put_file(kept(text_format("%s/%s", folder, name)), text);
-}
-
 const char *run_without(const char *experiments)
 {
     const char *folder = scratch_path("run");

@@ -6,7 +6,6 @@
 const char *run_without(const char *experiments);
 /* With every constant, and one text of a file replaced. */
 const char *run_with(const char *file, const char *before, const char *after);
-void put_in(const char *folder, const char *name, const char *text);
 /* The answer of `advise` on the whole run. */
 const char *csv_of(const char *options);
 

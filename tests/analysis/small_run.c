@@ -1,49 +1,34 @@
 #include "tests/analysis/small_run.h"
 
 #include "harness/store/run.h"
+#include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
 
 #include <sys/stat.h>
-
-void small_run_put(const char *folder, const char *file, const char *text)
-{
-    put_file(kept(text_format("%s/%s", folder, file)), text);
-}
 
 const char *small_run(const char *name)
 {
     const char *folder = scratch_path(name);
     mkdir(folder, 0700);
-    small_run_put(folder, "run.csv",
-                  METADATA_HEADER
-                  "\nformat_version,1\ncomplete,true\nmode,full\nlabel,\n"
-                  "started,2025-01-01T00:00:00Z\nseconds,37.81\ngpu_name,Small GPU\n"
-                  "sm_mhz,1980\nmemory_bytes,16000000000\nmig,false\nseed,1\n");
-    small_run_put(folder, "experiments.csv", EXPERIMENTS_HEADER "\nsweep,latency,Why?,So.\n");
-    small_run_put(folder, "columns.csv",
-                  "experiment,column,role,unit,better,description"
-                  "\nsweep,variant,key,,,\nsweep,step,key,count,,\n"
-                  "sweep,status,detail,,,\nsweep,cycles,result,cycles,lower,\n"
-                  "sweep,cycles_low,detail,cycles,,\n"
-                  "sweep,cycles_high,detail,cycles,,\n");
-    small_run_put(folder, "summary.csv",
-                  SUMMARY_HEADER ",pct_of_peak,headline\n"
-                                 "sweep,read_rate,1000,999,1001,GB/s,higher,ceiling,device,,,\n"
-                                 "sweep,launch_wait_us,10,10,10,us,lower,cost,host,,,\n");
-    small_run_put(folder, "sweep.csv",
-                  "variant,step,status,cycles,cycles_low,cycles_high\n"
-                  "a,1,ok,100,99,101\na,2,ok,200,199,201\na,3,ok,300,299,301\n");
+    put_in(folder, "run.csv",
+           METADATA_HEADER "\nformat_version,1\ncomplete,true\nmode,full\nlabel,\n"
+                           "started,2025-01-01T00:00:00Z\nseconds,37.81\ngpu_name,Small GPU\n"
+                           "sm_mhz,1980\nmemory_bytes,16000000000\nmig,false\nseed,1\n");
+    put_in(folder, "experiments.csv", EXPERIMENTS_HEADER "\nsweep,latency,Why?,So.\n");
+    put_in(folder, "columns.csv",
+           "experiment,column,role,unit,better,description"
+           "\nsweep,variant,key,,,\nsweep,step,key,count,,\n"
+           "sweep,status,detail,,,\nsweep,cycles,result,cycles,lower,\n"
+           "sweep,cycles_low,detail,cycles,,\n"
+           "sweep,cycles_high,detail,cycles,,\n");
+    put_in(folder, "summary.csv",
+           SUMMARY_HEADER ",pct_of_peak,headline\n"
+                          "sweep,read_rate,1000,999,1001,GB/s,higher,ceiling,device,,,\n"
+                          "sweep,launch_wait_us,10,10,10,us,lower,cost,host,,,\n");
+    put_in(folder, "sweep.csv",
+           "variant,step,status,cycles,cycles_low,cycles_high\n"
+           "a,1,ok,100,99,101\na,2,ok,200,199,201\na,3,ok,300,299,301\n");
     return folder;
-}
-
-void small_run_edit(const char *folder, const char *file, const char *before, const char *after)
-{
-    const char *text = file_text(kept(text_format("%s/%s", folder, file)));
-    const char *at = strstr(text, before);
-    cr_assert(at, "%s has no '%s'", file, before);
-    small_run_put(
-        folder, file,
-        kept(text_format("%.*s%s%s", (int)(at - text), text, after, at + strlen(before))));
 }
 
 void expect_told(struct outcome_of_program outcome, int status, const char *part)

@@ -9,9 +9,6 @@
 
 /* Writes it into a new scratch folder, and gives its path. */
 const char *small_run(const char *name);
-void small_run_put(const char *folder, const char *file, const char *text);
-/* Replaces the first `before` in a file of the folder. */
-void small_run_edit(const char *folder, const char *file, const char *before, const char *after);
 
 /* The program ended with that status, and `part` is in its standard error. */
 void expect_told(struct outcome_of_program outcome, int status, const char *part);

@@ -4,6 +4,7 @@
 #include "harness/reader/csv_read.h"
 #include "harness/store/run.h"
 #include "tests/analysis/small_run.h"
+#include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
 
 #include <stdio.h>
@@ -23,7 +24,7 @@ Test(never_in_silence, a_cut_within_any_row_of_any_file_is_told)
         const char *run = small_run("run"),
                    *text = file_text(kept(text_format("%s/%s", run, files[i])));
         for (int lost = 1; lost <= 6; lost++) {
-            small_run_put(run, files[i], kept(text_format("%.*s", (int)strlen(text) - lost, text)));
+            put_in(run, files[i], kept(text_format("%.*s", (int)strlen(text) - lost, text)));
             const char *told = WARPGAUGE("show", run).err;
             cr_expect(strstr(told, kept(text_format("%s, line ", files[i]))) &&
                           strstr(told, "cut off"),
@@ -46,7 +47,7 @@ Test(never_in_silence, a_cut_between_rows_is_told_where_anything_shows_it)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *run = small_run("run");
-        small_run_put(run, cases[i][0], cases[i][1]);
+        put_in(run, cases[i][0], cases[i][1]);
         expect_told(WARPGAUGE("show", run), 0, cases[i][2]);
     }
 }
@@ -54,9 +55,9 @@ Test(never_in_silence, a_cut_between_rows_is_told_where_anything_shows_it)
 Test(never_in_silence, lost_columns_files_and_timers_are_told)
 {
     const char *run = small_run("run");
-    small_run_put(run, "sweep.csv", "variant,step,status,cycles\na,1,ok,100\n");
+    put_in(run, "sweep.csv", "variant,step,status,cycles\na,1,ok,100\n");
     expect_told(WARPGAUGE("show", run), 0, "taken as empty: cycles_high, cycles_low");
-    small_run_edit(run, "summary.csv", ",device,", ",gpu,");
+    edit_file(run, "summary.csv", ",device,", ",gpu,");
     expect_told(WARPGAUGE("show", run), 0, "line 2: timer 'gpu' is neither");
     remove(scratch_path("run/sweep.csv"));
     cr_expect(strstr(WARPGAUGE("show", run).out, "missing from its folder: sweep.csv."));
@@ -71,7 +72,7 @@ Test(never_in_silence, so_are_the_lost_columns_of_the_other_files)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *run = small_run("run");
-        small_run_edit(run, cases[i][0], cases[i][1], "remarks");
+        edit_file(run, cases[i][0], cases[i][1], "remarks");
         expect_told(
             WARPGAUGE("show", run), 0,
             kept(text_format("%s lacks these of its columns, which are taken as empty: %s\n",
@@ -82,9 +83,9 @@ Test(never_in_silence, so_are_the_lost_columns_of_the_other_files)
 Test(never_in_silence, an_interval_counts_although_columns_csv_has_lost_it)
 {
     const char *wide = small_run("wide");
-    small_run_edit(wide, "columns.csv", "sweep,cycles_low,detail,cycles,,\n", "");
-    small_run_put(wide, "sweep.csv",
-                  "variant;step;status;cycles;cycles_low;cycles_high\na;1;ok;110;90,5;111\n");
+    edit_file(wide, "columns.csv", "sweep,cycles_low,detail,cycles,,\n", "");
+    put_in(wide, "sweep.csv",
+           "variant;step;status;cycles;cycles_low;cycles_high\na;1;ok;110;90,5;111\n");
     cr_expect(
         strstr(WARPGAUGE("compare", "--points", "--format", "csv", small_run("run"), wide).out,
                ",110,100,1.1,unclear,,"));
@@ -101,35 +102,34 @@ Test(never_in_silence, a_value_of_run_csv_is_not_taken_for_a_thousandth_of_itsel
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *run = small_run("run");
-        small_run_edit(run, "run.csv", cases[i][0], cases[i][1]);
+        edit_file(run, "run.csv", cases[i][0], cases[i][1]);
         expect_told(WARPGAUGE("show", run), 1, cases[i][2]);
     }
     const char *run = small_run("run");
-    small_run_put(run, "run.csv",
-                  "key;value\nformat_version;1\ngpu_name;G\nseconds;37,81\nsm_mhz;1.980\n");
+    put_in(run, "run.csv",
+           "key;value\nformat_version;1\ngpu_name;G\nseconds;37,81\nsm_mhz;1.980\n");
     expect_told(WARPGAUGE("show", run), 1, "line 5: '1.980' is ambiguous");
 }
 
 Test(never_in_silence, among_semicolons_a_lone_point_may_mark_thousands)
 {
     const char *run = small_run("run");
-    small_run_put(run, "sweep.csv", "variant;step;status;cycles\na;1;ok;928\na;2;ok;1.024\n");
+    put_in(run, "sweep.csv", "variant;step;status;cycles\na;1;ok;928\na;2;ok;1.024\n");
     expect_told(WARPGAUGE("show", run), 1, "line 3: '1.024' is ambiguous");
-    small_run_edit(run, "sweep.csv", "928", "928.5");
+    edit_file(run, "sweep.csv", "928", "928.5");
     cr_expect_eq(WARPGAUGE("show", run).status, 0);
 }
 
 Test(never_in_silence, what_would_multiply_the_cost_of_every_row_is_refused)
 {
     const char *run = small_run("run");
-    small_run_edit(run, "summary.csv", "GB/s", kept(text_format("%0101d", 0)));
+    edit_file(run, "summary.csv", "GB/s", kept(text_format("%0101d", 0)));
     expect_told(WARPGAUGE("show", run), 1, "line 2: the unit is longer than the limit");
 
     run = small_run("run");
     char *columns = text_copy("experiment,column,role,unit,better,description");
     for (int i = 0; i < CSV_COLUMN_LIMIT; i++)
         text_append(&columns, "\n", "sweep,c%d,detail,count,,", i);
-    small_run_edit(run, "columns.csv", "experiment,column,role,unit,better,description",
-                   kept(columns));
+    edit_file(run, "columns.csv", "experiment,column,role,unit,better,description", kept(columns));
     expect_told(WARPGAUGE("show", run), 1, "gives sweep more columns than the limit of 256");
 }

@@ -62,6 +62,11 @@ void scale_constant(struct run *run, const char *name, double factor)
                  as_cell(factor * table_number(&run->summary, row, columns[i])).text);
 }
 
+void put_in(const char *folder, const char *file, const char *text)
+{
+    put_file(kept(text_format("%s/%s", folder, file)), text);
+}
+
 void edit_file(const char *folder, const char *file, const char *before, const char *after)
 {
     const char *path = kept(text_format("%s/%s", folder, file));

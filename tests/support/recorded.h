@@ -25,6 +25,7 @@ void scale_constant(struct run *run, const char *name, double factor);
 void set_cell(struct table *table, size_t row, const char *column, const char *text);
 /* Replaces the first `before` in a file of the folder. */
 void edit_file(const char *folder, const char *file, const char *before, const char *after);
+void put_in(const char *folder, const char *file, const char *text);
 
 size_t count_of(const char *text, const char *part);
 
