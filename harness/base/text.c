@@ -99,6 +99,12 @@ size_t text_utf8_length(const char *bytes, size_t size)
     return size - left;
 }
 
+bool text_is_utf8(const char *text)
+{
+    const size_t size = strlen(text);
+    return text_utf8_length(text, size) == size;
+}
+
 size_t text_width(const char *text)
 {
     size_t width = 0;

@@ -33,6 +33,7 @@ void text_lower(char *text);
 
 /* How many of the first bytes are whole UTF-8. */
 size_t text_utf8_length(const char *bytes, size_t size);
+bool text_is_utf8(const char *text);
 
 /* Characters, not bytes. */
 size_t text_width(const char *text);

@@ -21,7 +21,7 @@ static const char *labelled(const char *name, const char *label)
 Test(awkward_names, a_folder_named_in_latin_1_leaves_a_figure_in_utf_8)
 {
     const char *figure = figure_of(small_run("plain"), small_run("caf\xE9"));
-    cr_expect_eq(text_utf8_length(figure, strlen(figure)), strlen(figure));
+    cr_expect(text_is_utf8(figure));
     cr_expect(strstr(figure, "Small GPU (caf?)"));
 }
 

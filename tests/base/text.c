@@ -39,6 +39,8 @@ Test(text, utf8_is_measured_up_to_its_first_fault)
     cr_expect_eq(text_utf8_length("ab\xED\xA0\x80", 5), 2);
     const char *lengthy = kept(text_format("%09000d\xFF", 0));
     cr_expect_eq(text_utf8_length(lengthy, strlen(lengthy)), 9000);
+    cr_expect(text_is_utf8("") && text_is_utf8("aé€"));
+    cr_expect_not(text_is_utf8(lengthy));
 }
 
 static const char *printed(void (*print)(struct text_table *table, FILE *stream))

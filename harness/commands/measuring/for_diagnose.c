@@ -42,7 +42,7 @@ static char *find_library(struct error *error)
 static bool check_text(const struct arguments *arguments, const char *option, struct error *error)
 {
     const char *text = option_text(arguments, option, NULL);
-    return !text || (*text && text_utf8_length(text, strlen(text)) == strlen(text)) ||
+    return !text || (*text && text_is_utf8(text)) ||
            fail_as(error, ERROR_USAGE, "--%s needs a name, in UTF-8", option);
 }
 

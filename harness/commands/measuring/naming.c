@@ -2,8 +2,6 @@
 
 #include "harness/cli/arguments.h"
 
-#include <string.h>
-
 enum { LABEL_LIMIT = 200 };
 
 bool read_naming(const struct arguments *arguments, struct run_options *options,
@@ -19,7 +17,7 @@ bool read_naming(const struct arguments *arguments, struct run_options *options,
     if (!*destination.into || (destination.out && !*destination.out))
         return fail_as(error, ERROR_USAGE, "--%s needs a folder's name",
                        destination.out ? "out" : "into");
-    if (text_utf8_length(options->label, strlen(options->label)) < strlen(options->label))
+    if (!text_is_utf8(options->label))
         return fail_as(error, ERROR_USAGE, "--label must be UTF-8 text");
     return text_width(options->label) <= LABEL_LIMIT ||
            fail_as(error, ERROR_USAGE, "--label takes %d characters at most", LABEL_LIMIT);

@@ -93,7 +93,7 @@ static bool check_names(struct words names, size_t run_count, struct error *erro
                        names.count);
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
-        if (!name[strspn(name, " \t\r\n")] || text_utf8_length(name, strlen(name)) < strlen(name))
+        if (!name[strspn(name, " \t\r\n")] || !text_is_utf8(name))
             return fail_as(error, ERROR_USAGE, "--name needs some text, in UTF-8");
         if (words_have((struct words){names.items, i}, name))
             return fail_as(error, ERROR_USAGE, "--name: two runs would both be called '%s'", name);
