@@ -49,7 +49,7 @@ test:
 test-browser:
 	@scripts/packages.sh browser
 	@$(MAKE) all
-	@/usr/bin/python3 -B tests/browser/pages.py "$(BUILD)/warpgauge"
+	@/usr/bin/python3 -B tests/analysis/pages/pages.py "$(BUILD)/warpgauge"
 
 test-clone:
 	@scripts/packages.sh package
@@ -57,11 +57,11 @@ test-clone:
 
 test-harm: all
 	@$(BUILD_TARGET) harm
-	@CAPTURES="$(or $(CAPTURES),$(BUILD)/harm-captures)" tests/harm/harm.sh "$(BUILD)/warpgauge" "$(BUILD)/tests/harm" $(CASES)
+	@CAPTURES="$(or $(CAPTURES),$(BUILD)/harm-captures)" tests/profiler/harm/harm.sh "$(BUILD)/warpgauge" "$(BUILD)/tests/harm" $(CASES)
 
 test-sanitizers: sass
 	@$(BUILD_TARGET) first_blocks
-	@tests/sanitize/sanitize.sh "$(BUILD)/warpgauge" "$(BUILD)/tests/first_blocks" "$(BUILD)/sass"
+	@tests/kernels/sanitize/sanitize.sh "$(BUILD)/warpgauge" "$(BUILD)/tests/first_blocks" "$(BUILD)/sass"
 
 test-slurm:
 	@scripts/packages.sh slurm

@@ -1,6 +1,6 @@
 #include "bench/experiments.h"
 
-#include "harness/base/memory.h"
+#include "harness/core/base/memory.h"
 
 /* X(name) stands for name_experiment, from name.c in a folder here. They run in this order, except
  * where a descriptor has `runs_after`. tensor is last because it leaves the card at its power

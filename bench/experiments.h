@@ -1,5 +1,5 @@
 #pragma once
 
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 struct suite all_experiments(void);

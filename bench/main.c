@@ -1,5 +1,5 @@
 #include "bench/experiments.h"
-#include "harness/commands/program.h"
+#include "harness/cli/commands/program.h"
 
 int main(int argc, char **argv)
 {

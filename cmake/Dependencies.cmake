@@ -1,4 +1,4 @@
-# Finds libcsv, CUDA and CUPTI. Sets `unavailable` to the folders that cannot be built without what
+# Finds libcsv, CUDA and CUPTI. Sets `unavailable` to the libraries that cannot be built without what
 # is missing, and `architectures` to those to build for.
 
 set(unavailable "")
@@ -8,7 +8,7 @@ find_path(WARPGAUGE_CSV_INCLUDE csv.h)
 find_library(WARPGAUGE_CSV NAMES libcsv.a csv)
 if(NOT WARPGAUGE_CSV_INCLUDE OR NOT WARPGAUGE_CSV)
     message(STATUS "warpgauge: No libcsv: this build cannot compare, plot, report or advise")
-    list(APPEND unavailable harness/reader harness/commands/reading)
+    list(APPEND unavailable reader reading)
 endif()
 
 if(WARPGAUGE_CUDA AND NOT CMAKE_CUDA_COMPILER)
@@ -20,7 +20,7 @@ if(WARPGAUGE_CUDA AND NOT CMAKE_CUDA_COMPILER)
 endif()
 if(NOT WARPGAUGE_CUDA OR NOT CMAKE_CUDA_COMPILER)
     message(STATUS "warpgauge: No CUDA Toolkit: this build cannot measure")
-    list(APPEND unavailable harness/cupti harness/inject harness/gpu harness/commands/measuring kernels bench)
+    list(APPEND unavailable cupti inject gpu measuring kernels bench)
     return()
 endif()
 
@@ -49,11 +49,11 @@ find_library(WARPGAUGE_CUPTI cupti
              HINTS ${CUDAToolkit_LIBRARY_DIR} ${CUDAToolkit_BIN_DIR}/../extras/CUPTI/lib64)
 if(NOT WARPGAUGE_CUPTI_INCLUDE)
     message(STATUS "warpgauge: This toolkit has no CUPTI range profiler: runs will have no counters")
-    list(APPEND unavailable harness/cupti)
+    list(APPEND unavailable cupti)
 endif()
 find_path(WARPGAUGE_NVTX_INCLUDE nvtx3/nvToolsExt.h NO_DEFAULT_PATH
           PATHS ${CUDAToolkit_INCLUDE_DIRS} ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 if(NOT WARPGAUGE_CUPTI_INCLUDE OR NOT WARPGAUGE_NVTX_INCLUDE)
     message(STATUS "warpgauge: Without CUPTI's range profiler and the NVTX headers, diagnose only reads captures")
-    list(APPEND unavailable harness/inject)
+    list(APPEND unavailable inject)
 endif()

@@ -4,7 +4,7 @@
 set_property(TARGET inject PROPERTY POSITION_INDEPENDENT_CODE ON)
 target_include_directories(inject SYSTEM PRIVATE ${WARPGAUGE_NVTX_INCLUDE})
 
-set(exports ${PROJECT_SOURCE_DIR}/harness/inject/exports.map)
+set(exports ${PROJECT_SOURCE_DIR}/harness/profiler/inject/exports.map)
 add_library(warpgauge-trace MODULE $<TARGET_OBJECTS:inject>)
 set_target_properties(warpgauge-trace PROPERTIES LINKER_LANGUAGE CXX LINK_DEPENDS ${exports})
 target_link_libraries(warpgauge-trace PRIVATE cupti Threads::Threads)

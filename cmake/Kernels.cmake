@@ -35,7 +35,7 @@ if(hopper_only)
 endif()
 
 # Kernels are built again when nvcc's options change, so that a run records the options it had.
-sources_in(device_sources kernels/*/*.cu harness/gpu/*.cu)
+sources_in(device_sources kernels/*/*.cu harness/suite/gpu/*.cu)
 set_property(SOURCE ${device_sources} APPEND PROPERTY OBJECT_DEPENDS ${flags_source})
 get_property(targets DIRECTORY PROPERTY BUILDSYSTEM_TARGETS)
 list(FILTER targets INCLUDE REGEX "^(kernels|registers|gpu)")

@@ -1,30 +1,41 @@
-# The project's structure. Each folder is one library, and may include only what stands after its
-# name: other folders' libraries, or single headers of them. `make lint` holds the sources and
-# CONTRIBUTING.md to this table.
+# The project's structure. Each folder is one library, named after the last word of its path. It may
+# include only what stands after it on its line: libraries of earlier lines, or single headers of
+# them. `make lint` holds the sources and CONTRIBUTING.md to this table.
 #
 # A folder whose dependency is missing is built from its unavailable.c alone.
 
-module(harness/base)
-module(harness/model harness/base)
-module(harness/cupti harness/base)
-module(harness/gpu harness/base harness/model)
-module(harness/store harness/base harness/model)
-module(harness/measure harness/base harness/model harness/cupti harness/gpu harness/store)
-module(harness/capture harness/base harness/model harness/store)
-module(harness/trace harness/base harness/model harness/capture)
-module(harness/inject harness/base harness/model harness/cupti harness/trace/events.h)
-module(harness/diagnose harness/base harness/model harness/store harness/capture)
-module(harness/reader harness/base harness/model harness/store harness/capture)
-module(harness/summary harness/base harness/model harness/store)
-module(harness/compare harness/base harness/model harness/store)
-module(harness/check harness/base harness/model harness/store harness/compare)
-module(harness/fleet harness/base harness/model harness/store harness/compare harness/check)
-module(harness/advise harness/base harness/model harness/store)
-module(harness/figures harness/base harness/model harness/store)
-module(harness/report harness/base harness/model harness/store harness/summary harness/compare harness/fleet harness/figures harness/capture harness/diagnose)
-module(harness/cli harness/base harness/measure/descriptor.h)
-module(harness/commands/measuring harness/base harness/model harness/gpu harness/store harness/measure harness/summary harness/capture harness/trace harness/diagnose harness/cli)
-module(harness/commands/reading harness/base harness/model harness/store harness/reader harness/summary harness/compare harness/check harness/fleet harness/advise harness/figures harness/report harness/capture harness/diagnose harness/cli)
-module(harness/commands harness/base harness/model harness/store harness/compare harness/check harness/diagnose harness/cli harness/commands/measuring harness/commands/reading)
-module(kernels harness/gpu/pattern.h)
-module(bench harness/base harness/model harness/measure/experiment.h harness/commands/program.h kernels)
+module(harness/core/base)
+module(harness/core/model base)
+module(harness/core/store base model)
+module(harness/core/reader base model store)
+module(harness/core/cupti base)
+
+module(harness/suite/gpu base model)
+module(harness/suite/machine base model gpu)
+module(harness/suite/points base model store gpu)
+module(harness/suite/trial base model cupti gpu machine points)
+module(harness/suite/columns base model store machine points)
+module(harness/suite/runner base model store cupti gpu machine points trial columns)
+module(harness/suite base points trial)
+
+module(harness/profiler/capture base model store reader)
+module(harness/profiler/trace base model capture)
+module(harness/profiler/inject base model cupti trace/events.h)
+module(harness/profiler/rules base model store capture)
+module(harness/profiler/diagnosis base model store capture rules)
+
+module(harness/analysis/summary base model store)
+module(harness/analysis/compare base model store)
+module(harness/analysis/checks base model store compare)
+module(harness/analysis/fleet base model store compare checks)
+module(harness/analysis/advise base model store)
+module(harness/analysis/figures base model store)
+module(harness/analysis/pages base model store capture diagnosis summary compare fleet figures)
+
+module(harness/cli/arguments base points/descriptor.h)
+module(harness/cli/commands/measuring base model store gpu machine points columns runner capture trace diagnosis summary arguments)
+module(harness/cli/commands/reading base model store reader capture diagnosis summary compare checks fleet advise figures pages arguments)
+module(harness/cli/commands base model store diagnosis compare checks arguments measuring reading)
+
+module(kernels gpu/pattern.h)
+module(bench base model suite commands/program.h kernels)

@@ -3,6 +3,6 @@ string(REGEX MATCHALL "[^ \t\n\"']+" flags "$ENV{NVCC_PREPEND_FLAGS} ${FLAGS} $E
 list(FILTER flags INCLUDE REGEX "^[-A-Za-z0-9_=.,+:]+$")
 list(JOIN flags " " flags)
 file(CONFIGURE OUTPUT ${OUTPUT} @ONLY CONTENT [[
-#include "harness/base/version.h"
+#include "harness/core/base/version.h"
 const char kernel_build_flags[] = "@flags@";
 ]])

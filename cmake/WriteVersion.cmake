@@ -3,6 +3,6 @@ if(EXISTS ${SOURCE}/.git)
                     OUTPUT_VARIABLE commit OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
 endif()
 file(CONFIGURE OUTPUT ${OUTPUT} @ONLY CONTENT [[
-#include "harness/base/version.h"
+#include "harness/core/base/version.h"
 const char program_version[] = "@VERSION@", program_commit[] = "@commit@";
 ]])

@@ -28,18 +28,23 @@ check_include() {
     find_module "$header"
     if [[ ! -v may_include[$own] ]]; then
         fault "$file: cmake/Modules.cmake has no line for $own"
-    elif [[ $module != "$own" && " ${may_include[$own]} " != *" $module "* &&
-        " ${may_include[$own]} " != *" $header "* ]]; then
+    elif [[ $module != "$own" && " ${may_include[$own]} " != *" ${module##*/} "* &&
+        " ${may_include[$own]} " != *" ${module##*/}/${header##*/} "* ]]; then
         fault "$file:$line: $own may not include $header; see cmake/Modules.cmake"
     fi
 }
 
+includes=$(grep -rnE '^ *# *include *("|<(bench|harness|kernels|tests)/)' bench harness kernels |
+    sed -E 's/: *# *include *["<]([^">]*)[">].*/:\1/')
 while IFS=: read -r file line header; do
     check_include "$file" "$line" "$header"
-done < <(grep -rnE '^ *# *include *("|<(bench|harness|kernels|tests)/)' bench harness kernels |
-    sed -E 's/: *# *include *["<]([^">]*)[">].*/:\1/')
+done <<<"$includes"
 
-# A row is | `harness/gpu/` | what it holds | `base`, `model` |, where harness/ goes without saying.
+# A C file and its header count as one file.
+sed -E 's/(\.[ch])?:[0-9]+:/ /; s/\.h$//' <<<"$includes" | tsort >/dev/null ||
+    fault "the files above include one another in a circle"
+
+# A row is | `harness/suite/gpu/` | what it holds | `base`, `model` |.
 declare -A documented
 while IFS='|' read -r _ folder _ uses _; do
     folder=${folder//[\` ]/}
@@ -47,9 +52,8 @@ while IFS='|' read -r _ folder _ uses _; do
 done < <(grep -E '^\| `(bench|harness|kernels)/' CONTRIBUTING.md)
 
 for folder in "${!may_include[@]}"; do
-    wanted=${may_include[$folder]//harness\//}
-    [[ ${documented[$folder]-none} == "$wanted" ]] ||
-        fault "CONTRIBUTING.md needs a row for $folder/ that may include: ${wanted:-nothing}"
+    [[ ${documented[$folder]-none} == "${may_include[$folder]}" ]] ||
+        fault "CONTRIBUTING.md needs a row for $folder/ that may include: ${may_include[$folder]:-nothing}"
 done
 for folder in "${!documented[@]}"; do
     [[ -v may_include[$folder] ]] || fault "CONTRIBUTING.md has a row for $folder/, which is no module"

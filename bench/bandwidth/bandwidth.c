@@ -1,6 +1,6 @@
 #include "kernels/bandwidth/bandwidth.h"
 #include "bench/common/counters.h"
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 enum { READ, WRITE, COPY, TRIAD, READ_PAST_L1, WRITE_CONSTANT, VECTOR_TRIAD, MEMCPY };
 enum { FOOTPRINT_BYTES };

@@ -1,6 +1,6 @@
 #include "kernels/bandwidth/reuse.h"
 #include "bench/common/counters.h"
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 enum { TILE };
 /* A block has at most 32 by 32 threads; a larger tile needs several sums in each. */

@@ -1,6 +1,6 @@
 #include "kernels/barriers/atomics.h"
 #include "bench/common/counters.h"
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 #include <float.h>
 

@@ -1,6 +1,6 @@
 #include "kernels/barriers/grid_sync.h"
 #include "bench/common/advance.h"
-#include "harness/base/clock.h"
+#include "harness/core/base/clock.h"
 
 enum { GRID, CLUSTER, KERNELS, GRAPH, BLOCK };
 enum { BLOCKS_PER_SM, THREADS, CLUSTER_BLOCKS };

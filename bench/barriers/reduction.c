@@ -1,6 +1,6 @@
 #include "kernels/barriers/reduction.h"
 #include "bench/common/counters.h"
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 enum { THREADS };
 

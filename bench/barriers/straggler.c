@@ -1,6 +1,6 @@
 #include "kernels/barriers/straggler.h"
 #include "bench/common/counters.h"
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 enum { FIXED, ROTATING, FIXED_FREE, ROTATING_FREE, BALANCED };
 enum { DELAY };

@@ -1,6 +1,6 @@
 #include "kernels/coalescing/banks.h"
 #include "bench/common/counters.h"
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 enum { STRIDED, PADDED, BROADCAST };
 enum { WARPS, STRIDE };

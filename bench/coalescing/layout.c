@@ -1,6 +1,6 @@
 #include "kernels/coalescing/layout.h"
 #include "bench/common/counters.h"
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 /* The last four follow enum layout_move. */
 enum { AOS, SOA, COPY, NAIVE, TILED, PADDED };

@@ -1,6 +1,6 @@
 #include "kernels/coalescing/stride.h"
 #include "bench/common/counters.h"
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 enum { LOAD, STORE, MISALIGNED, GATHER };
 enum { ELEMENT_BYTES, STRIDE, OFFSET_BYTES };

@@ -2,7 +2,7 @@
 
 /* The host's side of the recurrence in kernels/common/advance.h. */
 
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 #include "kernels/common/advance.h"
 
 /* A recurrence whose period is 2^32, so that a step too many or too few changes every word. */

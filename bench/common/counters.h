@@ -2,7 +2,7 @@
 
 /* Counters that several experiments use. One that a single experiment uses stands in its file. */
 
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 extern const struct counter counter_divergent_branches;
 extern const struct counter counter_active_lanes;

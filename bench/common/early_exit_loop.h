@@ -2,7 +2,7 @@
 
 /* The host's side of the loop that some lanes leave early, for divergence-loop and -trace. */
 
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 #include "kernels/divergence/divergence_loop.h"
 
 struct early_exit_loop {

@@ -2,7 +2,7 @@
 
 /* How a launch's blocks were spread over the SMs, from the records that they wrote. */
 
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 #include "kernels/common/block_record.h"
 
 struct sm_load {

@@ -2,7 +2,7 @@
 
 /* Work that has a GPU and a CPU version, and the four ways to time it. */
 
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 #include "kernels/common/task.h"
 
 /* CPU_ALL comes last, since its threads spin for some milliseconds after the work has ended. */

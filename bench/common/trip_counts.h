@@ -2,7 +2,7 @@
 
 /* Distributions of the number of times that a loop runs. */
 
-#include "harness/base/random.h"
+#include "harness/core/base/random.h"
 
 enum distribution { BINOMIAL, POISSON, UNIFORM, GEOMETRIC, NEGATIVE_BINOMIAL };
 

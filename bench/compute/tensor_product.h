@@ -3,7 +3,7 @@
 /* The matrix product that the tensor experiment times: which instruction a card has for it, its
  * operands, and its result on the CPU. */
 
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 #include "kernels/compute/tensor.h"
 
 enum tensor_instruction { TENSOR_MMA_SYNC, TENSOR_WGMMA };

@@ -1,6 +1,6 @@
 #include "kernels/divergence/divergence_branch.h"
 #include "bench/common/counters.h"
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 enum { DIVERGENT, GROUPED, BRANCH_FREE, IF_ELSE };
 enum { ARM, PATHS, LANES };

@@ -1,7 +1,7 @@
 #include "kernels/divergence/divergence_imbalance.h"
 #include "bench/common/counters.h"
 #include "bench/common/trip_counts.h"
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 enum { DRAWN, SORTED, EQUAL };
 enum { DISTRIBUTION, WIDTH };

@@ -1,6 +1,6 @@
 #include "kernels/divergence/divergence_nest.h"
 #include "bench/common/counters.h"
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 enum { DIVERGENT, UNIFORM };
 enum { DEPTH };

@@ -1,6 +1,6 @@
 #include "kernels/latency/granularity.h"
 #include "bench/latency/knees.h"
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 enum {
     IN_ORDER = GRANULARITY_IN_ORDER,

@@ -1,6 +1,6 @@
 #include "bench/latency/instructions_cpu.h"
-#include "harness/base/memory.h"
-#include "harness/measure/experiment.h"
+#include "harness/core/base/memory.h"
+#include "harness/suite/experiment.h"
 
 enum { TYPE, BOUND };
 enum bound { LATENCY, THROUGHPUT };

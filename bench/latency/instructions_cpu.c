@@ -1,6 +1,6 @@
 #include "bench/latency/instructions_cpu.h"
 
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 #include <float.h>
 

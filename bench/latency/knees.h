@@ -3,7 +3,7 @@
 /* Where a curve of latency rises. Each gives NO_ESTIMATE for a curve that has no such place, and
  * the measured points on either side as its interval. */
 
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 /* Where the curve last rises through a level, interpolated on a logarithmic x axis. */
 struct estimate knee_crossing(struct series curve, double level);

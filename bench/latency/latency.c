@@ -1,7 +1,7 @@
 #include "kernels/latency/latency.h"
 #include "bench/common/counters.h"
 #include "bench/latency/knees.h"
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 enum { GPU, CPU, EVERY_SM };
 enum { FOOTPRINT_BYTES };

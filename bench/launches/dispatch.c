@@ -1,5 +1,5 @@
 #include "kernels/launches/dispatch.h"
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 enum { BLOCKS, LOOP };
 enum { THREADS, SHARED_BYTES };

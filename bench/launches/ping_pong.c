@@ -1,5 +1,5 @@
 #include "kernels/launches/ping_pong.h"
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 #include <string.h>
 

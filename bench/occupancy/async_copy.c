@@ -1,6 +1,6 @@
 #include "kernels/occupancy/async_copy.h"
 #include "bench/common/counters.h"
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 enum { PLAIN = ASYNC_COPY_PLAIN, CP_ASYNC = ASYNC_COPY_CP_ASYNC, BULK = ASYNC_COPY_BULK };
 enum { BLOCKS_PER_SM, STAGES };

@@ -1,6 +1,6 @@
 #include "kernels/occupancy/occupancy.h"
 #include "bench/common/counters.h"
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 enum { SHARED, BLOCK_SIZE };
 enum { LOAD_BYTES, SHARED_BYTES, THREADS };

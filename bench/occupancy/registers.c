@@ -1,6 +1,6 @@
 #include "kernels/occupancy/registers.h"
 #include "bench/common/counters.h"
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 enum { REGISTERS };
 enum { FEWEST = 32, MOST = 255 };

@@ -1,7 +1,7 @@
 #include "kernels/offload/offload.h"
 #include "bench/common/counters.h"
 #include "bench/common/cpu_versions.h"
-#include "harness/model/cost.h"
+#include "harness/core/model/cost.h"
 
 enum { RESIDENT, ROUND_TRIP, GPU_SERIAL, CPU_SERIAL, SCALAR, ONE_CORE, ALL_CORES, ALL_CORES_FP64 };
 enum { FLOP_PER_ITEM, ITEMS };

@@ -1,6 +1,6 @@
 #include "bench/common/counters.h"
 #include "bench/offload/prediction_programs.h"
-#include "harness/model/cost.h"
+#include "harness/core/model/cost.h"
 
 enum { PROGRAM, SIZE };
 enum { GPU_VARIANTS = ONLY(GPU_RESIDENT) | ONLY(GPU_ROUND_TRIP) };

@@ -1,6 +1,7 @@
 /* First ports that test the model and never shape it: their references, sizes and descriptions. */
 
 #include "bench/offload/prediction_programs.h"
+#include "bench/offload/prediction_references.h"
 #include "kernels/offload/held_out.h"
 
 #include <string.h>

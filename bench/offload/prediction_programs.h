@@ -4,7 +4,7 @@
  * the rules that the manual gives to users, and must never be changed to fit a measurement. */
 
 #include "bench/common/task.h"
-#include "harness/model/workload.h"
+#include "harness/core/model/workload.h"
 
 enum program_size { SMALL, MEDIUM, LARGE, PROGRAM_SIZES };
 
@@ -50,17 +50,3 @@ struct task program_task(const struct program *program, enum program_size size, 
 /* What a user would tell `advise` of that task. */
 struct workload program_workload(const struct program *program, enum program_size size,
                                  bool round_trip);
-
-/* ---- For references ---- */
-
-/* An element of A times B, where B follows A in the input. In FP16, B is stored by columns. */
-double product_element(const struct task *task, size_t index, size_t columns, size_t depth);
-
-/* Says which task a reference's cached sums belong to. Making them takes a pass over all items, so
- * they are kept from one call to the next. */
-struct tally {
-    size_t items;
-    uint32_t seed;
-};
-/* Whether the cached sums belong to another task. The caller must then make them again. */
-bool tally_is_stale(struct tally *tally, const struct task *task);

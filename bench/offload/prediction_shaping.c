@@ -1,6 +1,7 @@
 /* First ports that may shape the model: their references, sizes and descriptions. */
 
 #include "bench/offload/prediction_programs.h"
+#include "bench/offload/prediction_references.h"
 #include "kernels/offload/shaping.h"
 
 #include <string.h>

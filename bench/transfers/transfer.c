@@ -1,5 +1,5 @@
 #include "kernels/transfers/transfer.h"
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 enum { TO_DEVICE, TO_HOST, BOTH, ON_DEVICE, VARIANTS };
 enum { MEMORY, SIZE_BYTES };

@@ -1,6 +1,6 @@
 #include "kernels/waves/health.h"
 #include "bench/common/advance.h"
-#include "harness/base/clock.h"
+#include "harness/core/base/clock.h"
 
 enum { LOADED };
 enum { LOAD_MS };

@@ -1,7 +1,7 @@
 #include "kernels/waves/tail.h"
 #include "bench/common/counters.h"
 #include "bench/common/sm_load.h"
-#include "harness/measure/experiment.h"
+#include "harness/suite/experiment.h"
 
 enum { ISSUE_BOUND, LATENCY_BOUND };
 enum { WAVES, EXTRA_BLOCKS };

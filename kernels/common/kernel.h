@@ -3,7 +3,7 @@
 /* For the header of a kernel family, which C and CUDA both read. It holds one plain struct of
  * arguments, and functions that give the kernel for a launch, or NULL where there is none. */
 
-#include "harness/gpu/pattern.h"
+#include "harness/suite/gpu/pattern.h"
 
 #include <stdbool.h>
 

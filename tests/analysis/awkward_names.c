@@ -1,7 +1,7 @@
-#include "harness/base/text.h"
-#include "tests/analysis/small_run.h"
+#include "harness/core/base/text.h"
 #include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
+#include "tests/support/small_run.h"
 
 static const char *figure_of(const char *first, const char *second)
 {

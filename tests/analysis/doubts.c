@@ -1,6 +1,6 @@
 /* Every reader repeats a run's doubts, also those that it derives for a run of release 1.0. */
 
-#include "harness/store/caveats.h"
+#include "harness/core/store/caveats.h"
 #include "tests/support/command.h"
 #include "tests/support/recorded.h"
 #include "tests/support/scratch.h"

@@ -3,8 +3,8 @@
  */
 
 #include "bench/experiments.h"
-#include "harness/base/memory.h"
-#include "harness/base/units.h"
+#include "harness/core/base/memory.h"
+#include "harness/core/base/units.h"
 #include "tests/bench/hollow.h"
 #include "tests/support/scratch.h"
 #include "tests/support/written.h"

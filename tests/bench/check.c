@@ -1,9 +1,9 @@
 /* `check` measuring, with the real experiments on a hollow card, in a build without libcsv. */
 
 #include "bench/experiments.h"
-#include "harness/base/files.h"
-#include "harness/base/memory.h"
-#include "harness/measure/check_plan.h"
+#include "harness/core/base/files.h"
+#include "harness/core/base/memory.h"
+#include "harness/suite/points/check_plan.h"
 #include "tests/bench/hollow.h"
 #include "tests/support/command.h"
 #include "tests/support/scratch.h"

@@ -1,8 +1,8 @@
 #include "bench/experiments.h"
-#include "harness/base/files.h"
-#include "harness/base/memory.h"
-#include "harness/measure/plan.h"
-#include "harness/measure/record.h"
+#include "harness/core/base/files.h"
+#include "harness/core/base/memory.h"
+#include "harness/suite/columns/point_columns.h"
+#include "harness/suite/points/plan.h"
 #include "tests/support/scratch.h"
 #include "tests/support/written.h"
 

@@ -2,11 +2,11 @@
 
 #include "bench/experiments.h"
 #include "bench/offload/prediction_programs.h"
-#include "harness/base/memory.h"
-#include "harness/base/text.h"
-#include "harness/measure/intervals.h"
-#include "harness/measure/plan.h"
-#include "tests/fake/fake.h"
+#include "harness/core/base/memory.h"
+#include "harness/core/base/text.h"
+#include "harness/suite/points/intervals.h"
+#include "harness/suite/points/plan.h"
+#include "tests/support/fake/fake.h"
 
 #include <criterion/criterion.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "tests/bench/hollow.h"
 
 #include "bench/experiments.h"
-#include "harness/measure/runner.h"
-#include "harness/measure/trial_state.h"
+#include "harness/suite/runner/runner.h"
+#include "harness/suite/trial/trial_state.h"
 #include "tests/support/scratch.h"
 #include "tests/support/wrap.h"
 #include "tests/support/written.h"

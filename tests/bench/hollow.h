@@ -4,9 +4,9 @@
  * so the linker routes trial_reject, and a few calls that would cost real time, through hollow.c.
  */
 
-#include "harness/measure/plan.h"
-#include "harness/store/run.h"
-#include "tests/fake/fake.h"
+#include "harness/core/store/run.h"
+#include "harness/suite/points/plan.h"
+#include "tests/support/fake/fake.h"
 
 /* Makes this the fake's one card. */
 void hollow_card(const struct card *card);

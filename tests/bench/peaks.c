@@ -1,4 +1,4 @@
-#include "harness/base/text.h"
+#include "harness/core/base/text.h"
 #include "tests/bench/hollow.h"
 
 #include <criterion/criterion.h>

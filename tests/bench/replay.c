@@ -5,14 +5,14 @@
  * what that moves it by. No experiment needs a tolerance of its own. */
 
 #include "bench/experiments.h"
-#include "harness/base/memory.h"
-#include "harness/measure/inherited.h"
-#include "harness/measure/intervals.h"
-#include "harness/measure/plan.h"
-#include "harness/measure/record.h"
+#include "harness/core/base/memory.h"
+#include "harness/suite/columns/point_columns.h"
+#include "harness/suite/points/inherited.h"
+#include "harness/suite/points/intervals.h"
+#include "harness/suite/points/plan.h"
 #include "kernels/compute/tensor.h"
-#include "tests/fake/fake.h"
 #include "tests/support/counted.h"
+#include "tests/support/fake/fake.h"
 #include "tests/support/scratch.h"
 #include "tests/support/written.h"
 

@@ -1,8 +1,8 @@
 /* Which tensor instruction each card and build gets, and what its constants then say. */
 
 #include "kernels/compute/tensor.h"
-#include "harness/base/text.h"
-#include "harness/measure/trial.h"
+#include "harness/core/base/text.h"
+#include "harness/suite/trial/trial.h"
 #include "tests/bench/hollow.h"
 #include "tests/support/wrap.h"
 #include "tests/support/written.h"

@@ -1,6 +1,6 @@
 /* What goes wrong on the card, or comes from outside, in mid-run. */
 
-#include "harness/base/memory.h"
+#include "harness/core/base/memory.h"
 #include "tests/cli/toy_command.h"
 
 #include <signal.h>

@@ -1,6 +1,6 @@
 /* What goes wrong with the files. The linker routes the calls below through this file. */
 
-#include "harness/base/units.h"
+#include "harness/core/base/units.h"
 #include "tests/cli/toy_command.h"
 #include "tests/support/wrap.h"
 

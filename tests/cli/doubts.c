@@ -1,6 +1,6 @@
 /* What a run notices, and where each doubt ends up. */
 
-#include "harness/measure/build_flags.h"
+#include "harness/suite/machine/build_flags.h"
 #include "tests/cli/toy_command.h"
 
 #include <stdlib.h>

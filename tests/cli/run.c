@@ -1,6 +1,6 @@
 /* What `run` writes when nothing goes wrong. */
 
-#include "harness/base/memory.h"
+#include "harness/core/base/memory.h"
 #include "tests/cli/toy_command.h"
 
 #include <fnmatch.h>

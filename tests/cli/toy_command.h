@@ -2,9 +2,9 @@
 
 /* The commands over the fake GPU and its toy experiments. */
 
-#include "harness/base/files.h"
-#include "tests/fake/toys.h"
+#include "harness/core/base/files.h"
 #include "tests/support/command.h"
+#include "tests/support/fake/toys.h"
 #include "tests/support/scratch.h"
 #include "tests/support/written.h"
 

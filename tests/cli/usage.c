@@ -1,4 +1,4 @@
-#include "harness/base/memory.h"
+#include "harness/core/base/memory.h"
 #include "tests/cli/toy_command.h"
 
 /* With no GPU, a command that looked for one would give status 3. */

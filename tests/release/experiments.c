@@ -1,8 +1,8 @@
 /* The real experiments' points and names. */
 
 #include "bench/experiments.h"
-#include "harness/measure/plan.h"
-#include "harness/measure/record.h"
+#include "harness/suite/columns/point_columns.h"
+#include "harness/suite/points/plan.h"
 #include "tests/release/released.h"
 #include "tests/support/command.h"
 #include "tests/support/scratch.h"

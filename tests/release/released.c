@@ -1,6 +1,6 @@
 #include "tests/release/released.h"
 
-#include "harness/base/memory.h"
+#include "harness/core/base/memory.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
 

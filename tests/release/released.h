@@ -2,7 +2,7 @@
 
 /* What release 1.0 offered, from tests/data/release-1.0. Later versions may only add to it. */
 
-#include "harness/store/run.h"
+#include "harness/core/store/run.h"
 
 #define RELEASED SOURCE_FOLDER "/tests/data/release-1.0"
 

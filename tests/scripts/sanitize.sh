@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/check.sh"
 
 export LIMIT_S=2 PATH=$scratch/bin:$PATH
-script=("$source_folder/tests/sanitize/sanitize.sh" "$scratch/warpgauge" first_blocks "$scratch/sass")
+script=("$source_folder/tests/kernels/sanitize/sanitize.sh" "$scratch/warpgauge" first_blocks "$scratch/sass")
 stand_in "$scratch/warpgauge" 'printf "experiment\nbanks\n"'
 mkdir "$scratch/sass"
 echo LDS >"$scratch/sass/banks_chase.sass"

@@ -1,6 +1,6 @@
 #include "tests/support/command.h"
 
-#include "harness/commands/program.h"
+#include "harness/cli/commands/program.h"
 #include "tests/support/scratch.h"
 
 #include <fcntl.h>

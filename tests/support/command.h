@@ -2,7 +2,7 @@
 
 /* The program's commands, run in a child of the test so that they meet its fakes. */
 
-#include "harness/measure/descriptor.h"
+#include "harness/suite/points/descriptor.h"
 #include "tests/support/program.h"
 
 #include <criterion/criterion.h>

@@ -1,6 +1,6 @@
 #include "tests/support/counted.h"
 
-#include "harness/base/memory.h"
+#include "harness/core/base/memory.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/measure/point_table.h"
+#include "harness/suite/points/point_table.h"
 
 /* The first point that was timed and chosen for counters, and yet has none; else NULL. */
 const struct row *first_uncounted(const struct point_table *table);

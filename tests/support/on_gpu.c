@@ -1,7 +1,7 @@
 #include "tests/support/on_gpu.h"
 
 #include "bench/experiments.h"
-#include "harness/measure/runner.h"
+#include "harness/suite/runner/runner.h"
 #include "tests/support/counted.h"
 #include "tests/support/scratch.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/store/run.h"
+#include "harness/core/store/run.h"
 
 #include <criterion/criterion.h>
 

@@ -1,7 +1,7 @@
 #include "tests/support/program.h"
 
-#include "harness/base/files.h"
-#include "harness/base/units.h"
+#include "harness/core/base/files.h"
+#include "harness/core/base/units.h"
 #include "tests/support/scratch.h"
 
 #include <criterion/criterion.h>

@@ -1,9 +1,9 @@
 #include "tests/support/recorded.h"
 
-#include "harness/base/files.h"
-#include "harness/base/memory.h"
-#include "harness/base/units.h"
-#include "harness/store/run_write.h"
+#include "harness/core/base/files.h"
+#include "harness/core/base/memory.h"
+#include "harness/core/base/units.h"
+#include "harness/core/store/run_write.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
 

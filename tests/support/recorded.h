@@ -2,7 +2,7 @@
 
 /* Real runs to test with, and ways to spoil copies of them. */
 
-#include "harness/reader/run_read.h"
+#include "harness/core/reader/run_read.h"
 
 const char *source_path(const char *relative);
 /* Release 1.0's runs, which never change: a test may rely on their numbers. */

@@ -1,8 +1,8 @@
 #include "tests/support/sass.h"
 
-#include "harness/base/files.h"
-#include "harness/base/memory.h"
-#include "harness/base/text.h"
+#include "harness/core/base/files.h"
+#include "harness/core/base/memory.h"
+#include "harness/core/base/text.h"
 
 #include <regex.h>
 #include <stdlib.h>

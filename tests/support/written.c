@@ -1,7 +1,7 @@
 #include "tests/support/written.h"
 
-#include "harness/base/memory.h"
-#include "harness/base/units.h"
+#include "harness/core/base/memory.h"
+#include "harness/core/base/units.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
 

@@ -3,7 +3,7 @@
 /* What the measuring half wrote, read by a parser that forgives nothing: the product's own reader
  * mends too much to be a judge of it. Relative paths are within the test's scratch folder. */
 
-#include "harness/store/run.h"
+#include "harness/core/store/run.h"
 
 /* Fails the test unless the file is whole RFC 4180 in UTF-8. */
 const struct table *written_table(const char *path);

@@ -1,0 +1,73 @@
+#pragma once
+
+/* What `check` found of one card. It holds no pointer but to the program's own texts, so that a
+ * child process can hand it back in shared memory. */
+
+#include "harness/analysis/compare/selection.h"
+#include "harness/core/store/run.h"
+
+enum card_check_result {
+    RESULT_PASS,
+    RESULT_FAIL,
+    /* The check does not apply to this card, or the run is too old to have its data. */
+    RESULT_NOT_JUDGED,
+    /* A figure that any verdict needs is not in the run. */
+    RESULT_NOT_MEASURED,
+    /* It would fail, but a doubt may be the reason. */
+    RESULT_DOUBTED,
+    /* The run does not say enough to tell a fault from the card's nature. */
+    RESULT_UNCLEAR,
+    RESULT_COUNT,
+};
+
+/* The gravest first. Only a fleet, which has other cards to compare with, finds the third. */
+enum card_verdict { CARD_BAD, CARD_UNSURE, CARD_SET_UP_DIFFERS, CARD_SOUND, CARD_VERDICT_COUNT };
+
+extern const char *const card_check_result_names[RESULT_COUNT];
+
+enum { MOST_CHECKS = 32, PHRASE_BYTES = 200 };
+
+struct card_check {
+    const char *name, *unit;
+    /* What to look at if it fails, as a sentence. */
+    const char *advice;
+    enum card_check_result result;
+    enum subject subject;
+    /* The reference is what the value is held against, such as a peak. Any of them may be NAN. */
+    double value, reference, limit;
+    /* What was found, as in "PCIe x8 of x16"; or why nothing was judged. */
+    char words[PHRASE_BYTES];
+};
+
+struct checklist {
+    char model[PHRASE_BYTES], host[PHRASE_BYTES], pci_address[PHRASE_BYTES], uuid[PHRASE_BYTES],
+        started[PHRASE_BYTES];
+    doubt_set doubts;
+    struct card_check checks[MOST_CHECKS];
+    size_t count;
+    /* By --only and --ignore. */
+    size_t left_out;
+};
+
+/* Copies the text, cut to fit and on one line. */
+void set_phrase(char phrase[PHRASE_BYTES], const char *text);
+
+/* Starts a checklist with the card's names and the run's doubts, and no checks. */
+void checklist_start(struct checklist *checklist, const struct run *run);
+PRINTF_LIKE(4)
+void checklist_add(struct checklist *checklist, struct card_check check,
+                   enum card_check_result result, const char *format, ...);
+/* A check that has no value, reference or limit. */
+struct card_check check_named(const char *name, const char *advice);
+
+/* A check answers to its name, also without "same_", and all of them to "check". */
+bool glob_names_check(const char *glob, const char *name);
+bool selection_takes_check(const struct selection *selection, const char *name);
+void checklist_narrow(struct checklist *checklist, const struct selection *selection);
+
+size_t checklist_count(const struct checklist *checklist, enum card_check_result result);
+/* A card with no failure is unsure if a check could not be decided, or none was passed. */
+enum card_verdict checklist_verdict(const struct checklist *checklist);
+
+/* Those of a figure's doubts that are no fault of the card's, and could explain a loss. */
+doubt_set excuses_among(doubt_set doubts);

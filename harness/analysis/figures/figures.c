@@ -1,0 +1,283 @@
+#include "harness/analysis/figures/figures.h"
+
+#include "harness/analysis/figures/gnuplot.h"
+#include "harness/analysis/figures/plot_data.h"
+#include "harness/analysis/figures/plot_scripts.h"
+#include "harness/analysis/figures/svg.h"
+#include "harness/core/base/files.h"
+#include "harness/core/base/memory.h"
+#include "harness/core/base/units.h"
+#include "harness/core/store/caveats.h"
+#include "harness/core/store/dictionary.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_NAME = 48, NAME_CHARACTERS_AN_INCH = 14, MOST_UNKNOWN_VARIANTS = 8 };
+
+struct words figures_possible(struct runs runs)
+{
+    struct words names = {0}, experiments = runs_experiments(runs);
+    words_add(&names, OVERVIEW);
+    for (size_t i = 0; i < experiments.count; i++)
+        if (!text_equal(experiments.items[i], OVERVIEW))
+            words_add(&names, experiments.items[i]);
+    words_free(&experiments);
+    return names;
+}
+
+/* The shared scripts do not begin a figure, and so are no experiment's. */
+static bool has_script(const char *name)
+{
+    char *file = text_format("%s.gp", name), *opening = text_format("call 'figure.gp' '%s'", name);
+    const struct plot_script *script = plot_scripts;
+    while (script->name &&
+           !(text_equal(script->name, file) && strstr((const char *)script->text, opening)))
+        script++;
+    free(file);
+    free(opening);
+    return script->name != NULL;
+}
+
+static bool write_scripts(const char *folder, struct error *error)
+{
+    bool ok = true;
+    for (const struct plot_script *script = plot_scripts; ok && script->name; script++) {
+        char *path = text_format("%s/%s", folder, script->name);
+        ok = write_file(path, script->text, strlen((const char *)script->text), error);
+        free(path);
+    }
+    return ok;
+}
+
+static void print_variable(FILE *job, const char *name, const char *text)
+{
+    fprintf(job, "%s = ", name);
+    gnuplot_print_string(text, job);
+    fputc('\n', job);
+}
+
+/* In characters: as many as fit across the figure. */
+static size_t name_width(struct figure_options options)
+{
+    return (size_t)fmin(LONGEST_NAME, options.width_inches * NAME_CHARACTERS_AN_INCH);
+}
+
+/* The middle goes, because it is the end that tells two runs of one model apart. */
+static char *shortened(const char *name, size_t width)
+{
+    if (text_width(name) <= width)
+        return text_copy(name);
+    const char *head_end = name, *tail = name + strlen(name);
+    for (size_t kept = 0; kept < width / 2; kept += ((unsigned char)*head_end & 0xC0) != 0x80)
+        head_end++;
+    for (size_t kept = 1; kept < width / 2; kept += ((unsigned char)*tail & 0xC0) != 0x80)
+        tail--;
+    return text_format("%.*s…%s", (int)(head_end - name), name, tail);
+}
+
+/* Leaves room for what the key writes after a doubted run's name. */
+static char *short_name(const struct run *run, size_t width)
+{
+    const size_t beside_mark = width - strlen(" (#1, doubted)");
+    return shortened(run->name, text_width(run->name) > beside_mark && run_is_doubted(run)
+                                    ? beside_mark
+                                    : width);
+}
+
+/* With its number, if what set it apart from another was in the middle. */
+static char *legend_name(struct runs runs, size_t index, size_t width)
+{
+    char *name = short_name(&runs.items[index], width);
+    bool alike = false;
+    for (size_t i = 0; i < runs.count; i++) {
+        char *other = short_name(&runs.items[i], width);
+        alike = alike || (i != index && text_equal(name, other));
+        free(other);
+    }
+    if (alike)
+        text_append(&name, " ", "#%zu", index + 1);
+    return name;
+}
+
+static bool any_cell(const struct table *points, const char *column)
+{
+    for (size_t row = 0; row < table_rows(points); row++)
+        if (*table_text(points, row, column))
+            return true;
+    return false;
+}
+
+static void print_runs(FILE *job, struct runs runs, const char *experiment, size_t width)
+{
+    bool peaks_known = true;
+    fprintf(job, "array names[%zu]\nruns = ''\nhas_points = ''\nhas_doubts = ''\n", runs.count);
+    for (size_t i = 0; i < runs.count; i++) {
+        const struct table *points = run_points(&runs.items[i], experiment);
+        const bool has_points = points && table_rows(points) > 0;
+        peaks_known = peaks_known && (!has_points || any_cell(points, "pct_of_peak"));
+        char *variable = text_format("names[%zu]", i + 1), *name = legend_name(runs, i, width);
+        print_variable(job, variable, name);
+        fprintf(job, "runs = runs . ' %zu'\nhas_points = has_points . ' %d'\n", i + 1, has_points);
+        fprintf(job, "has_doubts = has_doubts . ' %d'\n", run_is_doubted(&runs.items[i]));
+        free(variable);
+        free(name);
+    }
+    fprintf(job, "peaks_known = %d\n", peaks_known);
+}
+
+/* The numeric key with the widest range, and whether it spans decades. */
+static const char *choose_x(const struct dictionary *dictionary, const struct table *points,
+                            bool *wide)
+{
+    const char *best = "(0)";
+    double best_span = 0;
+    for (size_t i = 0; i < dictionary->keys.count; i++) {
+        double least = HUGE_VAL, most = -HUGE_VAL;
+        for (size_t row = 0; row < table_rows(points); row++) {
+            least = fmin(least, table_number(points, row, dictionary->keys.items[i]));
+            most = fmax(most, table_number(points, row, dictionary->keys.items[i]));
+        }
+        if (words_have(dictionary->numbers, dictionary->keys.items[i]) &&
+            most - least >= best_span) {
+            best = dictionary->keys.items[i];
+            best_span = most - least;
+            *wide = least > 0 && most >= 100 * least;
+        }
+    }
+    return best;
+}
+
+static void print_unknown(FILE *job, const struct run *run, const char *experiment)
+{
+    const struct table *points = run_points(run, experiment);
+    struct dictionary dictionary = dictionary_of(run, experiment);
+    bool wide = false;
+    const char *x = choose_x(&dictionary, points, &wide);
+    char *variants = text_copy(""),
+         *y_label = text_format("%s (%s)", dictionary.result, dictionary.unit);
+    for (size_t row = 0, count = 0; row < table_rows(points) && count < MOST_UNKNOWN_VARIANTS;
+         row++) {
+        const char *variant = table_text(points, row, "variant");
+        if (row == 0 || !text_equal(variant, table_text(points, row - 1, "variant"))) {
+            char *word = plot_word(variant);
+            text_append(&variants, " ", "%s", word);
+            free(word);
+            count++;
+        }
+    }
+    print_variable(job, "unknown_experiment", experiment);
+    print_variable(job, "unknown_result", dictionary.result);
+    print_variable(job, "unknown_x", x);
+    print_variable(job, "unknown_x_label", *x == '(' ? "" : x);
+    print_variable(job, "unknown_y_label", y_label);
+    print_variable(job, "unknown_variants", variants);
+    fprintf(job, "unknown_log_x = %d\n", wide ? 10 : 0);
+    free(variants);
+    free(y_label);
+    dictionary_free(&dictionary);
+}
+
+/* Names have passed the reader, which allows no quote or slash in them. */
+static bool write_job(struct runs runs, const struct figure *figure, struct figure_options options,
+                      const char *folder, struct error *error)
+{
+    char *stem = figure_file_stem(figure), *path = text_format("%s/%s.job", folder, stem);
+    struct replacement job;
+    const bool opened = replacement_open(&job, path, error);
+    free(path);
+    free(stem);
+    if (!opened)
+        return false;
+    fprintf(job.stream,
+            "set encoding utf8\ncensus = 1\nformat = '%s'\nout = ''\nwidth_in = %f\n"
+            "only_panel = %zu\nshares = %d\n%s",
+            options.format, options.width_inches, figure->panel, options.shares_of_peak,
+            options.titled_points ? "titled_points = 1\n" : "");
+    print_runs(job.stream, runs, figure->name, name_width(options));
+    const bool known = has_script(figure->name);
+    if (!known)
+        print_unknown(job.stream, runs_first_with(runs, figure->name), figure->name);
+    fprintf(job.stream, "load './%s.gp'\n", known ? figure->name : "unknown");
+    return replacement_commit(&job, error);
+}
+
+static bool draw_each(struct runs runs, struct figures figures, struct figure_options options,
+                      const char *folder, struct error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < figures.count; i++)
+        ok = write_job(runs, &figures.items[i], options, folder, error);
+    ok = ok && gnuplot_run(folder, figures, error);
+    for (size_t i = 0; ok && text_equal(options.format, "svg") && i < figures.count; i++)
+        ok = svg_tidy(&figures.items[i]) ||
+             fail(error, "gnuplot could not draw %s: its SVG is cut short", figures.items[i].name);
+    return ok;
+}
+
+static void add_figure(struct figures *figures, const char *name, size_t panel)
+{
+    figures->items = grow(figures->items, figures->count, sizeof *figures->items);
+    figures->items[figures->count++] = (struct figure){.name = name, .panel = panel};
+}
+
+/* Only a figure's script knows how many panels these runs give it, and it says so in its log. */
+static size_t panels_of(const struct figure *figure)
+{
+    static const char opening[] = "panels ";
+    for (const char *line = figure->log; line; line = strchr(line + 1, '\n'))
+        if (strncmp(line + (*line == '\n'), opening, strlen(opening)) == 0)
+            return strtoul(line + (*line == '\n') + strlen(opening), NULL, 10);
+    return 1;
+}
+
+static bool draw_further_panels(struct runs runs, struct figures *figures,
+                                struct figure_options options, const char *folder,
+                                struct error *error)
+{
+    const size_t firsts = figures->count;
+    for (size_t i = 0; i < firsts; i++)
+        for (size_t panel = 2; panel <= panels_of(&figures->items[i]); panel++)
+            add_figure(figures, figures->items[i].name, panel);
+    return draw_each(runs, (struct figures){figures->items + firsts, figures->count - firsts},
+                     options, folder, error);
+}
+
+bool figures_draw_as(struct runs runs, struct words names, struct figure_options options,
+                     struct figures *figures, struct error *error)
+{
+    *figures = (struct figures){0};
+    for (size_t i = 0; i < names.count; i++)
+        add_figure(figures, names.items[i], options.panels_apart);
+    const char *temporary = getenv("TMPDIR");
+    char *folder = text_format("%s/warpgauge-XXXXXX", temporary && *temporary ? temporary : "/tmp");
+    const bool made = mkdtemp(folder) || fail_to_write(error, folder);
+    const bool ok = made && write_scripts(folder, error) &&
+                    plot_data_write(runs, names, folder, error) &&
+                    draw_each(runs, *figures, options, folder, error) &&
+                    (!options.panels_apart || names.count == 0 ||
+                     draw_further_panels(runs, figures, options, folder, error));
+    if (made)
+        remove_tree(folder);
+    free(folder);
+    return ok;
+}
+
+bool figures_draw(struct runs runs, struct words names, const char *format, struct figures *figures,
+                  struct error *error)
+{
+    const struct figure_options for_a_page = {.format = format,
+                                              .width_inches = COLUMN_INCHES,
+                                              .titled_points = text_equal(format, "svg")};
+    return figures_draw_as(runs, names, for_a_page, figures, error);
+}
+
+void figures_free(struct figures *figures)
+{
+    for (size_t i = 0; i < figures->count; i++) {
+        free(figures->items[i].bytes);
+        free(figures->items[i].log);
+    }
+    free(figures->items);
+    *figures = (struct figures){0};
+}

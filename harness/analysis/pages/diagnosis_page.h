@@ -1,0 +1,5 @@
+#pragma once
+
+#include "harness/profiler/diagnosis/diagnosis.h"
+
+bool diagnosis_page_write(const struct diagnosis *diagnosis, const char *path, struct error *error);

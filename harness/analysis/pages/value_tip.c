@@ -1,0 +1,38 @@
+#include "harness/analysis/pages/value_tip.h"
+
+const char value_tip[] =
+    "<div id=tip role=status hidden></div>\n"
+    "<script>\n"
+    "const tip = document.getElementById('tip'), values = new Map();\n"
+    /* Left in place, a title would show a second time, as the browser's own tip. */
+    "for (const figure of document.querySelectorAll('figure')) {\n"
+    "  const titles = [...figure.querySelectorAll('svg title')];\n"
+    "  values.set(figure, titles.map(title => [title.parentNode, title.textContent]));\n"
+    "  titles.forEach(title => title.remove());\n"
+    "}\n"
+    /* From the middle of a marker, and from the inside of a bar. */
+    "function distance(shape, event) {\n"
+    "  const box = shape.getBoundingClientRect();\n"
+    "  const gap = (at, start, size) =>\n"
+    "    Math.max(0, Math.abs(at - start - size / 2) - (size > 12 ? size / 2 : 0));\n"
+    "  return Math.hypot(gap(event.clientX, box.x, box.width),\n"
+    "                    gap(event.clientY, box.y, box.height));\n"
+    "}\n"
+    "function show(event) {\n"
+    "  const near = (values.get(event.target.closest('figure')) || [])\n"
+    "    .map(([shape, text]) => ({shape, text, distance: distance(shape, event)}))\n"
+    "    .filter(each => each.distance < 24).sort((a, b) => a.distance - b.distance);\n"
+    /* Two cards' markers often lie on each other. */
+    "  const shown = near.filter(each => each.distance < near[0].distance + 1).slice(0, 3);\n"
+    "  document.querySelectorAll('.chosen').forEach(shape => shape.classList.remove('chosen'));\n"
+    "  shown.forEach(each => each.shape.classList.add('chosen'));\n"
+    "  tip.textContent = shown.map(each => each.text).join('\\n\\n');\n"
+    "  tip.hidden = shown.length == 0;\n"
+    "  const room = document.documentElement.clientWidth - tip.offsetWidth - 4;\n"
+    "  const above = event.clientY - tip.offsetHeight - 16;\n"
+    "  tip.style.left = Math.max(4, Math.min(event.clientX + 12, room)) + scrollX + 'px';\n"
+    "  tip.style.top = (above > 0 ? above : event.clientY + 24) + scrollY + 'px';\n"
+    "}\n"
+    "addEventListener('pointermove', event => event.pointerType == 'touch' || show(event));\n"
+    "addEventListener('pointerup', show);\n"
+    "</script>\n";

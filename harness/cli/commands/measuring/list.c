@@ -1,0 +1,91 @@
+#include "harness/cli/arguments/arguments.h"
+#include "harness/cli/commands/measuring/commands.h"
+#include "harness/core/base/text_table.h"
+#include "harness/suite/columns/point_columns.h"
+#include "harness/suite/points/axis.h"
+#include "harness/suite/points/plan.h"
+
+#include <stdlib.h>
+
+static void list_all(struct suite suite)
+{
+    struct text_table table = {"lll"};
+    TEXT_TABLE_ADD(&table, "experiment", "bottleneck", "question");
+    for (size_t i = 0; i < suite.count; i++) {
+        const struct experiment *experiment = suite.experiments[i];
+        TEXT_TABLE_ADD(&table, experiment->name, bottleneck_names[experiment->bottleneck],
+                       experiment->question);
+    }
+    text_table_print(&table, stdout);
+}
+
+static void print_section(struct text_table *table)
+{
+    putchar('\n');
+    text_table_print(table, stdout);
+}
+
+static void list_keys(const struct experiment *experiment)
+{
+    struct text_table variants = {"ll"}, axes = {"lll"};
+    TEXT_TABLE_ADD(&variants, "variant", "");
+    for (unsigned i = 0; i < variant_count(experiment); i++)
+        TEXT_TABLE_ADD(&variants, experiment->variants[i].name,
+                       experiment->variants[i].description);
+    print_section(&variants);
+    TEXT_TABLE_ADD(&axes, "axis", "--set takes", "");
+    for (unsigned i = 0; i < axis_count(experiment); i++) {
+        char *limits = axis_limits(&experiment->axes[i]);
+        TEXT_TABLE_ADD(&axes, experiment->axes[i].name, limits, experiment->axes[i].description);
+        free(limits);
+    }
+    print_section(&axes);
+}
+
+static void list_outputs(const struct experiment *experiment)
+{
+    struct run run = run_empty();
+    record_description(&run, experiment);
+    struct text_table columns = {"lll"}, constants = {"lll"};
+    TEXT_TABLE_ADD(&columns, "column", "unit", "");
+    for (size_t row = 1 + axis_count(experiment); row < table_rows(&run.columns); row++)
+        TEXT_TABLE_ADD(&columns, table_text(&run.columns, row, "column"),
+                       table_text(&run.columns, row, "unit"),
+                       table_text(&run.columns, row, "description"));
+    print_section(&columns);
+    run_free(&run);
+    if (!experiment->constants[0].name)
+        return;
+    TEXT_TABLE_ADD(&constants, "in summary.csv", "unit", "");
+    for (size_t i = 0; i < MAX_CONSTANTS && experiment->constants[i].name; i++)
+        TEXT_TABLE_ADD(&constants, experiment->constants[i].name,
+                       unit_name(experiment->constants[i].unit),
+                       experiment->constants[i].description);
+    print_section(&constants);
+}
+
+static enum exit_status list_experiments(const struct arguments *arguments, struct error *error)
+{
+    if (arguments->operands.count == 0) {
+        list_all(arguments->suite);
+        return EXIT_DONE;
+    }
+    const struct experiment *experiment =
+        suite_find(arguments->suite, arguments->operands.items[0], error);
+    if (!experiment)
+        return EXIT_USAGE;
+    print_heading(stdout, "%s: %s", experiment->name, experiment->question);
+    putchar('\n');
+    print_paragraph(stdout, 0, "%s", experiment->how_to_read);
+    list_keys(experiment);
+    list_outputs(experiment);
+    return EXIT_DONE;
+}
+
+const struct command list_command = {
+    .name = "list",
+    .operands = "[EXPERIMENT]",
+    .summary = "list the experiments, or describe one",
+    .most_operands = 1,
+    .run = list_experiments,
+};

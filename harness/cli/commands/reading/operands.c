@@ -1,0 +1,159 @@
+#include "harness/cli/commands/reading/operands.h"
+
+#include "harness/analysis/figures/figures.h"
+#include "harness/cli/arguments/arguments.h"
+#include "harness/cli/commands/reading/for_check.h"
+#include "harness/core/base/files.h"
+#include "harness/core/base/memory.h"
+#include "harness/core/reader/many_runs.h"
+#include "harness/core/store/unlike_units.h"
+
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *run_path(const char *operand)
+{
+    static const char *const places[] = {"../share/warpgauge/results", "../results"};
+    char *program = *operand && !path_exists(operand) && !strchr(operand, '/')
+                        ? realpath("/proc/self/exe", NULL)
+                        : NULL;
+    const char *folder = program ? dirname(program) : NULL;
+    char *found = NULL;
+    for (size_t i = 0; folder && !found && i < COUNT_OF(places); i++) {
+        char *path = text_format("%s/%s/%s", folder, places[i], operand);
+        found = realpath(path, NULL);
+        free(path);
+    }
+    free(program);
+    return found ? found : text_copy(operand);
+}
+
+struct selection selection_of(const struct arguments *arguments)
+{
+    return (struct selection){option_values(arguments, "only"), option_values(arguments, "ignore")};
+}
+
+static void tell_warnings(const struct run *run)
+{
+    for (size_t i = 0; i < run->warning_count; i++)
+        tell("%s", run->warnings[i]);
+}
+
+static bool read_operand(const char *operand, enum run_depth depth, struct run *run,
+                         struct error *error)
+{
+    char *path = run_path(operand);
+    const bool ok = run_read(path, depth, run, error);
+    free(path);
+    if (ok)
+        tell_warnings(run);
+    return ok;
+}
+
+bool read_for_check(const char *operand, struct run *run, struct error *error)
+{
+    return read_operand(operand, RUN_WITH_POINTS, run, error);
+}
+
+static bool read_next(const char *operand, enum run_depth depth, struct runs *runs,
+                      struct error *error)
+{
+    struct run *run = &runs->items[runs->count];
+    if (!read_operand(operand, depth, run, error))
+        return false;
+    runs->count++;
+    if (text_equal(run_metadata(run, "complete"), "false"))
+        tell("%s is incomplete: it was stopped before its end", run->folder);
+    if (*run_metadata(run, "mode") && !text_equal(run_metadata(run, "mode"), mode_names[MODE_FULL]))
+        tell("%s is a %s run, not a full one: points and constants may be missing", run->folder,
+             run_metadata(run, "mode"));
+    return true;
+}
+
+bool runs_read(const struct arguments *arguments, enum run_depth depth, struct runs *runs,
+               struct error *error)
+{
+    *runs = (struct runs){allocate(arguments->operands.count, sizeof *runs->items)};
+    for (size_t i = 0; i < arguments->operands.count; i++) {
+        if (!read_next(arguments->operands.items[i], depth, runs, error)) {
+            runs_free(runs);
+            return false;
+        }
+    }
+    runs_give_names(*runs);
+    tell_of_unlike_units(*runs);
+    return true;
+}
+
+static bool check_names(struct words names, size_t run_count, struct error *error)
+{
+    if (names.count > 0 && names.count != run_count)
+        return fail_as(error, ERROR_USAGE, "give one --name for each run: %zu, not %zu", run_count,
+                       names.count);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        if (!name[strspn(name, " \t\r\n")] || !text_is_utf8(name))
+            return fail_as(error, ERROR_USAGE, "--name needs some text, in UTF-8");
+        if (words_have((struct words){names.items, i}, name))
+            return fail_as(error, ERROR_USAGE, "--name: two runs would both be called '%s'", name);
+    }
+    return true;
+}
+
+static void rename_runs(struct runs runs, struct words names)
+{
+    for (size_t i = 0; i < names.count; i++) {
+        free(runs.items[i].name);
+        runs.items[i].name = text_copy(names.items[i]);
+        text_flatten(runs.items[i].name);
+    }
+}
+
+bool runs_read_named(const struct arguments *arguments, struct runs *runs, struct error *error)
+{
+    const struct words names = option_values(arguments, "name");
+    if (!check_names(names, arguments->operands.count, error) ||
+        !runs_read(arguments, RUN_WITH_POINTS, runs, error))
+        return false;
+    rename_runs(*runs, names);
+    return true;
+}
+
+static void enlist(struct run *run, const struct error *error, void *context)
+{
+    struct fleet *fleet = context;
+    if (run) {
+        tell_warnings(run);
+        fleet_add(fleet, *run);
+    } else {
+        tell("%s", error->message);
+        fleet->unread++;
+    }
+}
+
+bool fleet_read(const struct arguments *arguments, struct fleet *fleet, struct error *error)
+{
+    const size_t given = arguments->operands.count;
+    struct pool pool = {0};
+    struct words paths = {0};
+    for (size_t i = 0; i < given; i++)
+        words_add(&paths, pool_adopt(&pool, run_path(arguments->operands.items[i])));
+    runs_read_each(paths, enlist, fleet);
+    words_free(&paths);
+    pool_free(&pool);
+    fleet_judge(fleet);
+    return fleet->unread == 0 ||
+           fail(error, "%zu of the %zu runs could not be read", fleet->unread, given);
+}
+
+bool runs_read_for_figures(const struct arguments *arguments, struct runs *runs,
+                           struct error *error)
+{
+    if (arguments->operands.count > FIGURE_RUN_LIMIT)
+        return fail_as(
+            error, ERROR_USAGE,
+            "a figure holds %d runs at most, not %zu; for more, use --fleet with compare or report",
+            FIGURE_RUN_LIMIT, arguments->operands.count);
+    return runs_read_named(arguments, runs, error);
+}

@@ -1,0 +1,84 @@
+#include "harness/analysis/pages/report.h"
+#include "harness/analysis/pages/fleet_page.h"
+#include "harness/cli/arguments/arguments.h"
+#include "harness/cli/commands/reading/captures.h"
+#include "harness/cli/commands/reading/commands.h"
+#include "harness/cli/commands/reading/operands.h"
+#include "harness/core/base/files.h"
+
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool check_out(const char *out, struct error *error)
+{
+    const char *dot = strrchr(out, '.');
+    if (!*out || is_folder(out))
+        return fail_as(error, ERROR_USAGE,
+                       "--out takes a file's name, such as report.html, not '%s'", out);
+    /* As in `report --out results/h100/stride.csv results/h200`, with the name forgotten. */
+    return !dot || strcasecmp(dot, ".csv") != 0 ||
+           fail_as(error, ERROR_USAGE, "--out would write HTML over the CSV file %s", out);
+}
+
+static bool make_folder_of(const char *out, struct error *error)
+{
+    char *folder = text_copy(out);
+    const bool ok = make_folders(dirname(folder), error);
+    free(folder);
+    return ok;
+}
+
+static void print_path(const char *out)
+{
+    char *shown = text_copy(out);
+    text_flatten(shown);
+    puts(shown);
+    free(shown);
+}
+
+/* A run that cannot be read is a failure, but the others still get their page. */
+static bool report_fleet(const struct arguments *arguments, const char *out, struct error *error)
+{
+    struct fleet fleet = fleet_with_room(arguments->operands.count, (struct selection){0}, false);
+    const bool all_read = fleet_read(arguments, &fleet, error);
+    const bool written =
+        fleet.runs.count > 0 && make_folder_of(out, error) && fleet_page_write(&fleet, out, error);
+    if (written)
+        print_path(out);
+    fleet_free(&fleet);
+    return all_read && written;
+}
+
+static enum exit_status report(const struct arguments *arguments, struct error *error)
+{
+    const char *out = option_text(arguments, "out", "report.html");
+    if (!options_exclude(arguments, "fleet", "name", error))
+        return EXIT_USAGE;
+    if (option_given(arguments, "fleet"))
+        return exit_status_of(check_out(out, error) && report_fleet(arguments, out, error), error);
+    const bool of_capture = operands_are_captures(arguments);
+    struct runs runs = {0};
+    if (!check_out(out, error) || (!of_capture && !runs_read_for_figures(arguments, &runs, error)))
+        return exit_status_of(false, error);
+    const bool ok =
+        make_folder_of(out, error) &&
+        (of_capture ? report_capture(arguments, out, error) : report_write(runs, out, error));
+    if (ok)
+        print_path(out);
+    runs_free(&runs);
+    return exit_status_of(ok, error);
+}
+
+const struct command report_command = {
+    .name = "report",
+    .operands = "RUN...",
+    .summary = "write one HTML file with the comparison, the figures and the evidence",
+    .fewest_operands = 1,
+    .most_operands = SIZE_MAX,
+    .options = {{"out", "FILE", "report.html by default"},
+                {"fleet", NULL,
+                 "a page for any number of runs: the bad cards, the spread and the history"},
+                {"name", "TEXT", NAME_HELP}},
+    .run = report,
+};

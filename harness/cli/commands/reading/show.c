@@ -1,0 +1,73 @@
+#include "harness/analysis/compare/comparison_print.h"
+#include "harness/analysis/summary/export.h"
+#include "harness/cli/arguments/arguments.h"
+#include "harness/cli/commands/reading/commands.h"
+#include "harness/cli/commands/reading/operands.h"
+
+#include "harness/analysis/summary/summary.h"
+
+static bool names_a_constant(const char *glob, const void *context)
+{
+    const struct table *summary = context;
+    for (size_t row = 0; row < table_rows(summary); row++)
+        if (glob_names(glob, table_text(summary, row, "experiment"),
+                       table_text(summary, row, "name")))
+            return true;
+    return false;
+}
+
+static void narrow(struct table *summary, const struct selection *selection)
+{
+    struct table kept = {0};
+    for (size_t column = 0; column < summary->column_count; column++)
+        table_add_column(&kept, "%s", summary->names[column]);
+    for (size_t row = 0; row < table_rows(summary); row++)
+        if (selection_takes(selection, table_text(summary, row, "experiment"),
+                            table_text(summary, row, "name")))
+            for (size_t column = 0; column < summary->column_count; column++)
+                table_add(&kept, table_cell(summary, row, column));
+    table_free(summary);
+    *summary = kept;
+}
+
+static enum exit_status show(const struct arguments *arguments, struct error *error)
+{
+    unsigned format = FORMAT_TABLE;
+    if (!option_choice(arguments, "format", &format, error))
+        return EXIT_USAGE;
+    struct runs runs;
+    if (!runs_read(arguments, RUN_WITH_POINTS, &runs, error))
+        return EXIT_FAILED;
+    const struct selection selection = selection_of(arguments);
+    if (!selection_check_globs(&selection, names_a_constant, &runs.items->summary,
+                               "constant and no experiment of this run", error)) {
+        runs_free(&runs);
+        return EXIT_USAGE;
+    }
+    narrow(&runs.items->summary, &selection);
+    const bool all = option_given(arguments, "all") || selection.only.count > 0;
+    if (format == FORMAT_TABLE)
+        summary_print(runs.items, all, stdout);
+    else if (format == FORMAT_CSV)
+        export_csv(runs.items, stdout);
+    else
+        (format == FORMAT_LATEX ? export_latex : export_markdown)(runs.items, all, stdout);
+    /* The summary has the doubts. Beside a bare table they are messages. */
+    if (format != FORMAT_TABLE)
+        print_doubts(runs, FORMAT_CSV);
+    runs_free(&runs);
+    return EXIT_DONE;
+}
+
+const struct command show_command = {
+    .name = "show",
+    .operands = "RUN",
+    .summary = "print what each bottleneck costs on a run's card",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .options = {{"all", NULL, "also list every constant"},
+                {"only", "GLOB", "list only these constants or experiments; may be repeated"},
+                {"ignore", "GLOB", "leave out these constants or experiments; may be repeated"},
+                {"format", "table|csv|markdown|latex", "table by default"}},
+    .run = show,
+};

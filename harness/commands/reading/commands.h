@@ -1,8 +1,0 @@
-#pragma once
-
-/* The commands that read stored runs, and so need a build with libcsv. */
-
-#include "harness/cli/command.h"
-
-extern const struct command show_command, compare_command, plot_command, report_command,
-    advise_command;

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "harness/core/base/error.h"
+
+#include <stdio.h>
+
+/* A file that takes its name only once it is whole, so that no reader, crash or full disk ever
+ * meets half of it. */
+struct replacement {
+    FILE *stream;
+    char *path, *draft_path;
+    /* The draft is an unnamed file, and gets `draft_path` only when it is committed. */
+    bool nameless;
+};
+
+bool replacement_open(struct replacement *file, const char *path, struct error *error);
+bool replacement_commit(struct replacement *file, struct error *error);
+
+bool write_file(const char *path, const void *bytes, size_t size, struct error *error);
+/* The caller frees *text, which ends in a NUL beyond *size. */
+bool read_file(const char *path, size_t limit_bytes, char **text, size_t *size,
+               struct error *error);
+
+/* Makes the folder and any missing parents. */
+bool make_folders(const char *path, struct error *error);
+void remove_tree(const char *path);
+bool is_folder(const char *path);
+bool path_exists(const char *path);
+
+/* Fails with errno's cause, and the remedy where there is a plain one. */
+bool fail_to_write(struct error *error, const char *path);

@@ -1,0 +1,227 @@
+/* CUPTI's range profiler: an automatic range round one kernel, replayed by the caller. */
+
+#include "harness/core/cupti/profiler.h"
+
+#include "harness/core/cupti/metric_set.h"
+
+#include <cupti_profiler_target.h>
+#include <cupti_range_profiler.h>
+#include <cupti_target.h>
+#include <stdlib.h>
+
+/* The size comes from CUPTI's macro: sizeof is refused where a struct ends in padding. */
+#define PARAMETERS(type, ...)                                                                      \
+    ((CUpti_##type##_Params){CUpti_##type##_Params_STRUCT_SIZE, __VA_ARGS__})
+
+struct profiler {
+    struct cupti cupti;
+    CUcontext context;
+    const char *chip;
+    uint8_t *availability;
+    CUpti_RangeProfiler_Object *object;
+    struct metric_set known, selected;
+    uint8_t *data;
+    size_t data_bytes;
+    bool initialized, between_passes;
+};
+
+static bool find_chip(struct profiler *profiler, unsigned device, struct error *error)
+{
+    CUpti_Device_GetChipName_Params chip = PARAMETERS(Device_GetChipName, .deviceIndex = device);
+    CUpti_Profiler_GetCounterAvailability_Params availability =
+        PARAMETERS(Profiler_GetCounterAvailability, .ctx = profiler->context);
+    /* Without the field that CUDA 13.2 added, which an older libcupti.so.13 does not know. */
+    availability.structSize = CUPTI_PROFILER_STRUCT_SIZE(
+        CUpti_Profiler_GetCounterAvailability_Params, pCounterAvailabilityImage);
+    if (!CUPTI_CALL(profiler->cupti, error, cuptiDeviceGetChipName, &chip) ||
+        !CUPTI_CALL(profiler->cupti, error, cuptiProfilerGetCounterAvailability, &availability))
+        return false;
+    profiler->chip = chip.pChipName;
+    profiler->availability = calloc(availability.counterAvailabilityImageSize, 1);
+    if (!profiler->availability)
+        return fail(error, "out of host memory");
+    availability.pCounterAvailabilityImage = profiler->availability;
+    return CUPTI_CALL(profiler->cupti, error, cuptiProfilerGetCounterAvailability, &availability);
+}
+
+static struct metric_set set_of(const struct profiler *profiler, const char *const *names,
+                                size_t count)
+{
+    return (struct metric_set){.cupti = profiler->cupti,
+                               .chip = profiler->chip,
+                               .availability = profiler->availability,
+                               .names = names,
+                               .count = count};
+}
+
+static bool start(struct profiler *profiler, unsigned device, struct error *error)
+{
+    profiler->initialized = cupti_load(&profiler->cupti, error) &&
+                            CUPTI_CALL(profiler->cupti, error, cuptiProfilerInitialize,
+                                       &PARAMETERS(Profiler_Initialize, NULL));
+    if (!profiler->initialized || !find_chip(profiler, device, error))
+        return false;
+    profiler->known = set_of(profiler, NULL, 0);
+    return metric_set_open(&profiler->known, error);
+}
+
+struct profiler *profiler_open(void *context, unsigned device, struct error *error)
+{
+    struct profiler *profiler = calloc(1, sizeof *profiler);
+    if (!profiler) {
+        fail(error, "out of host memory");
+        return NULL;
+    }
+    profiler->context = context;
+    if (start(profiler, device, error))
+        return profiler;
+    profiler_close(profiler);
+    return NULL;
+}
+
+bool profiler_knows(struct profiler *profiler, const char *metric)
+{
+    return metric_set_has(&profiler->known, metric);
+}
+
+size_t profiler_passes(struct profiler *profiler, const char *const *metrics, size_t count)
+{
+    struct error ignored;
+    struct metric_set set = set_of(profiler, metrics, count);
+    const size_t passes = metric_set_open(&set, &ignored) && metric_set_configure(&set, &ignored)
+                              ? metric_set_passes(&set)
+                              : 0;
+    metric_set_close(&set);
+    return passes;
+}
+
+/* An enabled profiler that is given other metrics reads nonsense, so each selection has its own. */
+static void deselect(struct profiler *profiler)
+{
+    struct error ignored;
+    if (profiler->object)
+        (void)CUPTI_CALL(
+            profiler->cupti, &ignored, cuptiRangeProfilerDisable,
+            &PARAMETERS(RangeProfiler_Disable, .pRangeProfilerObject = profiler->object));
+    metric_set_close(&profiler->selected);
+    free(profiler->data);
+    profiler->object = NULL;
+    profiler->data = NULL;
+    profiler->between_passes = false;
+}
+
+bool profiler_select(struct profiler *profiler, const char *const *metrics, size_t count,
+                     struct error *error)
+{
+    deselect(profiler);
+    profiler->selected = set_of(profiler, metrics, count);
+    CUpti_RangeProfiler_Enable_Params enable =
+        PARAMETERS(RangeProfiler_Enable, .ctx = profiler->context);
+    if (!metric_set_open(&profiler->selected, error) ||
+        !metric_set_configure(&profiler->selected, error) ||
+        !CUPTI_CALL(profiler->cupti, error, cuptiRangeProfilerEnable, &enable))
+        return false;
+    profiler->object = enable.pRangeProfilerObject;
+
+    CUpti_RangeProfiler_GetCounterDataSize_Params size =
+        PARAMETERS(RangeProfiler_GetCounterDataSize, .pRangeProfilerObject = profiler->object,
+                   .pMetricNames = (const char **)metrics, .numMetrics = count, .maxNumOfRanges = 1,
+                   .maxNumRangeTreeNodes = 1);
+    if (!CUPTI_CALL(profiler->cupti, error, cuptiRangeProfilerGetCounterDataSize, &size))
+        return false;
+    profiler->data_bytes = size.counterDataSize;
+    profiler->data = calloc(profiler->data_bytes, 1);
+    return profiler->data || fail(error, "out of host memory");
+}
+
+static bool clear(struct profiler *profiler, struct error *error)
+{
+    return CUPTI_CALL(profiler->cupti, error, cuptiRangeProfilerCounterDataImageInitialize,
+                      &PARAMETERS(RangeProfiler_CounterDataImage_Initialize,
+                                  .pRangeProfilerObject = profiler->object,
+                                  .counterDataSize = profiler->data_bytes,
+                                  .pCounterData = profiler->data));
+}
+
+static bool configure(struct profiler *profiler, enum replay replay, struct error *error)
+{
+    return CUPTI_CALL(
+        profiler->cupti, error, cuptiRangeProfilerSetConfig,
+        &PARAMETERS(RangeProfiler_SetConfig, .pRangeProfilerObject = profiler->object,
+                    .configSize = profiler->selected.config_bytes,
+                    .pConfig = profiler->selected.config,
+                    .counterDataImageSize = profiler->data_bytes,
+                    .pCounterDataImage = profiler->data, .range = CUPTI_AutoRange,
+                    .replayMode = replay == REPLAY_KERNEL ? CUPTI_KernelReplay : CUPTI_UserReplay,
+                    .maxRangesPerPass = 1, .numNestingLevels = 1, .minNestingLevel = 1,
+                    .targetNestingLevel = 1));
+}
+
+static bool start_pass(struct profiler *profiler, struct error *error)
+{
+    return CUPTI_CALL(profiler->cupti, error, cuptiRangeProfilerStart,
+                      &PARAMETERS(RangeProfiler_Start, .pRangeProfilerObject = profiler->object));
+}
+
+static bool stop_pass(struct profiler *profiler, bool *was_last, struct error *error)
+{
+    CUpti_RangeProfiler_Stop_Params stop =
+        PARAMETERS(RangeProfiler_Stop, .pRangeProfilerObject = profiler->object);
+    const bool ok = CUPTI_CALL(profiler->cupti, error, cuptiRangeProfilerStop, &stop);
+    *was_last = stop.isAllPassSubmitted;
+    return ok;
+}
+
+static bool decode(struct profiler *profiler, struct error *error)
+{
+    return CUPTI_CALL(
+        profiler->cupti, error, cuptiRangeProfilerDecodeData,
+        &PARAMETERS(RangeProfiler_DecodeData, .pRangeProfilerObject = profiler->object));
+}
+
+static bool evaluate(struct profiler *profiler, double *values, struct error *error)
+{
+    return decode(profiler, error) && metric_set_evaluate(&profiler->selected, profiler->data,
+                                                          profiler->data_bytes, values, error);
+}
+
+/* The image is cleared each time, since it keeps the passes of only one round. */
+bool launch_begin(struct profiler *profiler, enum replay replay, struct error *error)
+{
+    return clear(profiler, error) && configure(profiler, replay, error) &&
+           start_pass(profiler, error);
+}
+
+bool launch_end(struct profiler *profiler, double *values, struct error *error)
+{
+    bool was_last;
+    return stop_pass(profiler, &was_last, error) && evaluate(profiler, values, error);
+}
+
+bool profiler_begin_pass(struct profiler *profiler, struct error *error)
+{
+    return profiler->between_passes ? start_pass(profiler, error)
+                                    : launch_begin(profiler, REPLAY_NONE, error);
+}
+
+bool profiler_end_pass(struct profiler *profiler, bool *ready, double *values, struct error *error)
+{
+    if (!stop_pass(profiler, ready, error))
+        return false;
+    profiler->between_passes = !*ready;
+    return !*ready || evaluate(profiler, values, error);
+}
+
+void profiler_close(struct profiler *profiler)
+{
+    if (!profiler)
+        return;
+    deselect(profiler);
+    metric_set_close(&profiler->known);
+    free(profiler->availability);
+    struct error ignored;
+    if (profiler->initialized)
+        (void)CUPTI_CALL(profiler->cupti, &ignored, cuptiProfilerDeInitialize,
+                         &PARAMETERS(Profiler_DeInitialize, NULL));
+    free(profiler);
+}

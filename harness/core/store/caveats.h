@@ -1,0 +1,25 @@
+#pragma once
+
+/* What a reader should know before trusting a run, in sentences that every command shares. */
+
+#include "harness/core/base/memory.h"
+#include "harness/core/store/run.h"
+
+struct caveats {
+    /* Reasons why figures may be wrong or lost, each with what it touches and its remedy. */
+    struct words doubts;
+    /* What the run leaves out by choice or by the card's nature. Its figures are still right. */
+    struct words remarks;
+    struct pool pool;
+};
+
+struct caveats caveats_of(const struct run *run);
+void caveats_free(struct caveats *caveats);
+
+/* Whether its caveats hold any doubt, be it only a failed point or an early end. */
+bool run_is_doubted(const struct run *run);
+/* The doubts of all its points and constants. */
+doubt_set run_doubts(const struct run *run);
+/* Counts the failed points among those that were read. If there is one, *first_note is set, unless
+ * it is NULL. */
+size_t run_failed_points(const struct run *run, const char **first_note);

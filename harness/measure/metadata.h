@@ -1,7 +1,0 @@
-#pragma once
-
-#include "harness/measure/runner.h"
-
-/* Fills run.csv with whatever may explain a difference between two runs. */
-void metadata_record(struct run *run, const struct device_context *device,
-                     const struct run_options *options, enum mode mode);

@@ -1,0 +1,77 @@
+#include "harness/profiler/capture/capture.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *const account_names[ACCOUNT_COUNT] = {"kernels", "copies", "launches",   "allocation",
+                                                  "host",    "set-up", "unexplained"};
+
+double kernel_blocks(const struct kernel_record *kernel)
+{
+    return kernel->grid[0] * kernel->grid[1] * kernel->grid[2];
+}
+
+double kernel_threads(const struct kernel_record *kernel)
+{
+    return kernel->block[0] * kernel->block[1] * kernel->block[2];
+}
+
+bool kernel_is_counted(const struct kernel_record *kernel)
+{
+    return kernel->counters[COUNTED_DURATION_NS] > 0 &&
+           kernel->counters[COUNTED_INSTRUCTIONS] > 0 &&
+           kernel->counters[COUNTED_DRAM_READ_BYTES] >= 0;
+}
+
+bool crosses_bus(enum direction direction)
+{
+    return direction == DIRECTION_UP || direction == DIRECTION_DOWN;
+}
+
+struct capture_totals capture_totals(const struct capture *capture)
+{
+    struct capture_totals totals = {0};
+    for (size_t i = 0; i < capture->kernel_count; i++)
+        totals.kernels_s += capture->kernels[i].total_s;
+    for (size_t i = 0; i < capture->copy_count; i++)
+        totals.copies_s += capture->copies[i].total_s;
+    return totals;
+}
+
+static int longest_first(const void *left, const void *right)
+{
+    const struct kernel_record *a = left, *b = right;
+    return a->total_s == b->total_s ? strcmp(a->name, b->name) : a->total_s > b->total_s ? -1 : 1;
+}
+
+static int earliest_first(const void *left, const void *right)
+{
+    const struct slice *a = left, *b = right;
+    return (a->start_s > b->start_s) - (a->start_s < b->start_s);
+}
+
+void capture_sort(struct capture *capture)
+{
+    qsort(capture->kernels, capture->kernel_count, sizeof *capture->kernels, longest_first);
+    qsort(capture->slices, capture->slice_count, sizeof *capture->slices, earliest_first);
+}
+
+void capture_free(struct capture *capture)
+{
+    for (size_t i = 0; i < capture->kernel_count; i++) {
+        free(capture->kernels[i].name);
+        free(capture->kernels[i].source);
+        free(capture->kernels[i].uncounted);
+    }
+    free(capture->program);
+    free(capture->label);
+    free(capture->range);
+    free(capture->failure);
+    free(capture->no_trace);
+    free(capture->no_counters);
+    free(capture->card.name);
+    free(capture->kernels);
+    free(capture->copies);
+    free(capture->slices);
+    *capture = (struct capture){0};
+}

@@ -1,0 +1,96 @@
+#include "harness/profiler/capture/capture_read.h"
+
+#include "harness/core/base/files.h"
+#include "harness/core/reader/cells.h"
+#include "harness/core/reader/run_read.h"
+#include "harness/profiler/capture/files.h"
+
+#include <stdlib.h>
+
+enum { ROW_LIMIT = 10000 };
+/* Sums agree to the seven digits of their cells, and a spreadsheet may keep fewer. */
+static const double ROUNDING = 0.01;
+
+bool is_capture(const char *folder)
+{
+    char *path = run_file_in(folder, capture_file_name(FILE_CAPTURE));
+    const bool found = path_exists(path);
+    free(path);
+    return found;
+}
+
+static bool take(const struct csv *csv, enum capture_file file, struct capture *capture,
+                 struct error *error)
+{
+    size_t row = 0;
+    struct error cause;
+    if (capture_take(capture, file, &csv->table, &row, &cause))
+        return true;
+    return row < table_rows(&csv->table) ? csv_fail(csv, row, error, "%s", cause.message)
+                                         : fail(error, "%s: %s", csv->path, cause.message);
+}
+
+static bool read_file_of(const char *folder, enum capture_file file, struct capture *capture,
+                         struct error *error)
+{
+    char *path = run_file_in(folder, capture_file_name(file));
+    struct words fields = capture_file_fields(file), numbers = capture_file_numbers(file);
+    struct csv csv = {0};
+    bool ok =
+        path_exists(path)
+            ? csv_read(path, file == FILE_CAPTURE ? WORDS("key", "value") : fields, ROW_LIMIT, &csv,
+                       error)
+            : fail(error, "%s is not a capture: it has no %s.csv", folder, capture_file_name(file));
+    if (ok && file == FILE_CAPTURE) {
+        cells_as_words(&csv, "key");
+        ok = rows_sort(&csv, WORDS("key"), "key", error);
+    }
+    ok = ok &&
+         (file == FILE_CAPTURE ? values_as_numbers : cells_as_numbers)(&csv, numbers, error) &&
+         take(&csv, file, capture, error);
+    csv_release(&csv);
+    words_free(&numbers);
+    words_free(&fields);
+    free(path);
+    return ok;
+}
+
+static bool check_sum(const char *folder, enum capture_file file, double sum, double stated,
+                      struct error *error)
+{
+    return fabs(sum - stated) <= ROUNDING * stated ||
+           fail(error,
+                "%s/%s.csv does not add up to what capture.csv says of it, so rows are lost, "
+                "doubled or changed",
+                folder, capture_file_name(file));
+}
+
+/* A file that is cut between two rows looks whole. */
+static bool check_whole(const char *folder, const struct capture *capture, struct error *error)
+{
+    double accounts_s = 0, slices_s = 0;
+    for (enum account account = 0; account < ACCOUNT_COUNT; account++) {
+        accounts_s += capture->seconds[account];
+        for (size_t i = 0; i < capture->slice_count; i++)
+            slices_s += capture->slices[i].seconds[account];
+    }
+    const struct capture_totals totals = capture_totals(capture);
+    return check_sum(folder, FILE_CAPTURE, accounts_s, capture->program_s, error) &&
+           check_sum(folder, FILE_TIMELINE, slices_s, capture->program_s, error) &&
+           check_sum(folder, FILE_KERNELS, totals.kernels_s, capture->totals.kernels_s, error) &&
+           check_sum(folder, FILE_COPIES, totals.copies_s, capture->totals.copies_s, error);
+}
+
+bool capture_read(const char *folder, struct capture *capture, struct error *error)
+{
+    *capture = (struct capture){0};
+    bool ok = true;
+    for (enum capture_file file = 0; ok && file < CAPTURE_FILE_COUNT; file++)
+        ok = read_file_of(folder, file, capture, error);
+    if (ok && check_whole(folder, capture, error)) {
+        capture_sort(capture);
+        return true;
+    }
+    capture_free(capture);
+    return false;
+}

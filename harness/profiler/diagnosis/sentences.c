@@ -1,0 +1,150 @@
+#include "harness/profiler/diagnosis/sentences.h"
+
+#include <stdlib.h>
+
+char *duration_with_range(struct estimate seconds)
+{
+    if (isnan(seconds.low))
+        return text_copy(as_duration(seconds.value).text);
+    return text_format("%s (%s to %s)", as_duration(seconds.value).text,
+                       seconds.low > 0 ? as_duration(seconds.low).text : "0",
+                       as_duration(seconds.high).text);
+}
+
+char *finding_place(const struct finding *finding)
+{
+    return text_format("%s%s%s", finding->where, *finding->source ? ", " : "", finding->source);
+}
+
+char *diagnosis_heading(const struct diagnosis *diagnosis)
+{
+    const struct capture *capture = diagnosis->capture;
+    const char *name = *capture->label ? capture->label : capture->program;
+    if (capture->program_s == 0)
+        return text_format("%s: no GPU work was recorded", name);
+    if (*capture->range)
+        return text_format("%s: %s inside the range '%s', on %s", name,
+                           as_duration(capture->program_s).text, capture->range,
+                           capture->card.name);
+    return text_format("%s: %s from its first GPU work to its last, on %s", name,
+                       as_duration(capture->program_s).text, capture->card.name);
+}
+
+char *diagnosis_accounts(const struct diagnosis *diagnosis)
+{
+    const struct capture *capture = diagnosis->capture;
+    char *text = text_copy("");
+    for (enum account account = 0; account < ACCOUNT_COUNT; account++) {
+        const double percent = 100 * capture->seconds[account] / capture->program_s;
+        if (percent >= 0.5)
+            text_append(&text, ", ", "%s %.0f%%", account_names[account], percent);
+    }
+    char *sentence = *capture->range ? text_format("Of that: %s.", text)
+                                     : text_format("Of that: %s. Before it: %s of start-up.", text,
+                                                   as_duration(capture->startup_s).text);
+    free(text);
+    return sentence;
+}
+
+char *diagnosis_outcome(const struct diagnosis *diagnosis)
+{
+    const double program_s = diagnosis->capture->program_s;
+    const size_t priced = diagnosis_priced(diagnosis);
+    const double at_roof = diagnosis->at_roof_s / program_s,
+                 unexplained = diagnosis->unexplained_s / program_s;
+    char *text = NULL;
+    if (priced > 0) {
+        char *cured = duration_with_range(diagnosis->cured_s);
+        text_append(&text, " ", "With %s: about %s, %.*f times as fast.",
+                    priced == 1   ? "this cure"
+                    : priced == 2 ? "both cures"
+                                  : "all these cures",
+                    cured, program_s < 1.5 * diagnosis->cured_s.value ? 2 : 1,
+                    program_s / diagnosis->cured_s.value);
+        free(cured);
+    } else {
+        /* Several kernels at a memory's ceiling may still gain much from being joined. */
+        size_t streams = 0;
+        for (size_t i = 0; i < diagnosis->finding_count; i++)
+            streams += diagnosis->findings[i].cause == CAUSE_BANDWIDTH;
+        text_append(&text, " ", "%s",
+                    at_roof >= 0.8 && streams <= 1
+                        ? "The program is at the roof: no cure here saves 2%."
+                        : "No cure that can be priced saves 2%.");
+    }
+    if (at_roof >= LEAST_SHARE)
+        text_append(&text, " ",
+                    "Kernels that run near one of this card's ceilings take %.0f%% of the time.",
+                    100 * at_roof);
+    if (unexplained >= LEAST_SHARE)
+        text_append(&text, " ",
+                    "Unexplained: %s (%.0f%%), far from every ceiling for no cause known here.",
+                    as_duration(diagnosis->unexplained_s).text, 100 * unexplained);
+    return text;
+}
+
+char *diagnosis_elsewhere(const struct diagnosis *diagnosis)
+{
+    if (!diagnosis->other_card)
+        return NULL;
+    if (isnan(diagnosis->elsewhere_s.value))
+        return text_format(
+            "Its time on %s cannot be told: that run lacks the experiment bandwidth or roofline.",
+            diagnosis->other_card);
+    char *time = duration_with_range(diagnosis->elsewhere_s);
+    char *text =
+        text_format("As it is, on %s with the same host: about %s.", diagnosis->other_card, time);
+    free(time);
+    return text;
+}
+
+static void add_and_free(struct text_table *table, char *text)
+{
+    TEXT_TABLE_ADD(table, text);
+    free(text);
+}
+
+struct text_table findings_text_table(const struct diagnosis *diagnosis)
+{
+    struct text_table table = {"rllllll"};
+    TEXT_TABLE_ADD(&table, "", "saves", "cause", "where", "evidence", "cure", "experiment");
+    for (size_t i = 0; i < diagnosis->finding_count; i++) {
+        const struct finding *finding = &diagnosis->findings[i];
+        text_table_add(&table, "%zu", i + 1);
+        add_and_free(&table,
+                     isnan(finding->saving_s.value)
+                         ? text_format("not priced; takes %s", as_duration(finding->time_s).text)
+                         : duration_with_range(finding->saving_s));
+        TEXT_TABLE_ADD(&table, cause_words[finding->cause].name);
+        add_and_free(&table, finding_place(finding));
+        TEXT_TABLE_ADD(&table, finding->evidence, finding->cure,
+                       cause_words[finding->cause].experiment);
+    }
+    return table;
+}
+
+struct text_table kernels_text_table(const struct diagnosis *diagnosis, size_t most)
+{
+    const struct capture *capture = diagnosis->capture;
+    struct text_table table = {"lrrrll"};
+    TEXT_TABLE_ADD(&table, "kernel", "launches", "total", "median", "", "of the measured ceiling");
+    for (size_t i = 0; i < capture->kernel_count && i < most; i++) {
+        const struct kernel_record *kernel = &capture->kernels[i];
+        const struct estimate median = kernel->median_s;
+        const struct ceiling ceiling = diagnosis->ceilings[i];
+        add_and_free(&table, kernel_short_name(kernel));
+        text_table_add(&table, "%.0f", kernel->launches);
+        TEXT_TABLE_ADD(&table, as_duration(kernel->total_s).text, as_duration(median.value).text);
+        add_and_free(&table, isnan(median.low)
+                                 ? text_copy("")
+                                 : text_format("+-%.1f%%", 100 *
+                                                               fmax(median.high - median.value,
+                                                                    median.value - median.low) /
+                                                               median.value));
+        add_and_free(&table, isnan(ceiling.share)
+                                 ? text_copy("not counted")
+                                 : text_format("%.0f%% %s", 100 * ceiling.share,
+                                               resource_in_words(ceiling.resource)));
+    }
+    return table;
+}

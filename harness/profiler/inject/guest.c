@@ -1,0 +1,21 @@
+/* What all the other files need: CUPTI, the clock, and whether the program is ending. */
+
+#include "harness/profiler/inject/inject.h"
+
+struct cupti guest_cupti;
+atomic_bool program_is_ending;
+
+uint64_t now_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+struct timespec deadline_in(uint64_t ns)
+{
+    struct timespec limit;
+    clock_gettime(CLOCK_REALTIME, &limit);
+    ns += (uint64_t)limit.tv_nsec;
+    return (struct timespec){limit.tv_sec + (time_t)(ns / 1000000000), (long)(ns % 1000000000)};
+}

@@ -1,0 +1,55 @@
+#pragma once
+
+/* What the rules find in a capture. */
+
+#include "harness/core/base/memory.h"
+#include "harness/profiler/rules/cause.h"
+#include "harness/profiler/rules/kernel_name.h"
+#include "harness/profiler/rules/rates.h"
+
+struct finding {
+    enum cause cause;
+    const char *where, *source, *evidence, *cure;
+    /* What `where` takes now. */
+    double time_s;
+    /* For this cure alone; NAN where none can be priced. */
+    struct estimate saving_s;
+};
+
+/* Of the capture's kernel with the same index. */
+struct ceiling {
+    enum resource resource;
+    /* NAN for a kernel without counters. */
+    double share;
+};
+
+/* It borrows the capture. */
+struct diagnosis {
+    const struct capture *capture;
+    /* By saving, and then those without one. */
+    struct finding *findings;
+    size_t finding_count;
+    struct ceiling *ceilings;
+    /* The program's time with all the priced cures. */
+    struct estimate cured_s;
+    /* Of the kernels' time: near a ceiling; far from every ceiling, for no cause found; not
+     * counted. */
+    double at_roof_s, unexplained_s, uncounted_s;
+    /* Of the sum of the kernels' times, what the program spends on them: less than 1 if they
+     * overlap. */
+    double kernel_time_share;
+    /* What the reader should know of the capture and its prices, a sentence each. */
+    struct words remarks;
+    /* The program's time on the card that the other prices are of. The name is NULL if there is
+     * none. */
+    const char *other_card;
+    struct estimate elsewhere_s;
+    struct pool pool;
+};
+
+/* A finding under this share of the program's time is not worth a line. */
+#define LEAST_SHARE 0.02
+
+/* Takes over `where` and `evidence`. False if the finding is too small to keep. */
+bool diagnosis_add(struct diagnosis *diagnosis, struct finding finding, char *where,
+                   char *evidence);

@@ -1,0 +1,121 @@
+/* The findings in the time when the card is idle. */
+
+#include "harness/profiler/rules/rules.h"
+
+#include <stdlib.h>
+
+/* One-off time is named only from this share on, since every program has some. */
+static const double NOTABLE_SETUP = 0.1;
+
+/* A card that rests less also keeps its caches and its clock, so a cure may save more than a gap.
+ */
+static const double MOST_OF_GAP = 1.1;
+
+static struct estimate report(struct diagnosis *diagnosis, struct finding finding, char *where,
+                              char *evidence)
+{
+    return diagnosis_add(diagnosis, finding, where, evidence) ? finding.saving_s
+                                                              : estimate_exact(0);
+}
+
+static struct estimate launches(struct diagnosis *diagnosis, const struct rates *rates)
+{
+    const struct capture *capture = diagnosis->capture;
+    const double gaps = capture->launch_gaps, gaps_s = capture->launch_gaps_s;
+    if (gaps == 0)
+        return estimate_exact(0);
+    /* In a graph, a launch's price is mostly the kernel's own least time. */
+    const double left_s = gaps * fmax(0, rates->graph_launch_s) / 2,
+                 saved_s = fmax(0, gaps_s - left_s);
+    const bool waits = capture->waited_gaps > gaps / 4;
+    char *evidence =
+        text_format("the card idles for %s before each", as_duration(gaps_s / gaps).text);
+    if (waits)
+        text_append(&evidence, ", ", "and the host waits for it %.0f times", capture->waited_gaps);
+    return report(
+        diagnosis,
+        (struct finding){
+            .cause = CAUSE_LAUNCHES,
+            .time_s = gaps_s,
+            .saving_s = {saved_s, 0.7 * fmax(0, saved_s - left_s), MOST_OF_GAP * gaps_s},
+            .cure = waits ? "do not synchronise between launches; then launch them as a CUDA "
+                            "graph, or join the kernels"
+                          : "launch them as a CUDA graph, or join small kernels into larger ones"},
+        text_format("%.0f launches", gaps), evidence);
+}
+
+static struct estimate allocation(struct diagnosis *diagnosis)
+{
+    const struct capture *capture = diagnosis->capture;
+    const double seconds = capture->seconds[ACCOUNT_ALLOCATION];
+    if (capture->allocation_gaps == 0)
+        return estimate_exact(0);
+    return report(diagnosis,
+                  (struct finding){.cause = CAUSE_ALLOCATION,
+                                   .time_s = seconds,
+                                   .saving_s = {seconds, 0.7 * seconds, MOST_OF_GAP * seconds},
+                                   .cure = "allocate once and use the memory again, or take it "
+                                           "from a pool with cudaMallocAsync"},
+                  text_format("%.0f pause%s to allocate or free", capture->allocation_gaps,
+                              capture->allocation_gaps == 1 ? "" : "s"),
+                  text_format("the card idles for %s in each",
+                              as_duration(seconds / capture->allocation_gaps).text));
+}
+
+static struct estimate host(struct diagnosis *diagnosis, double busy_s)
+{
+    const struct capture *capture = diagnosis->capture;
+    const double seconds = capture->seconds[ACCOUNT_HOST];
+    const double hidden_s =
+        fmin(seconds, capture->seconds[ACCOUNT_KERNELS] + capture->seconds[ACCOUNT_COPIES]);
+    if (capture->host_gaps == 0)
+        return estimate_exact(0);
+    const struct kernel_record *next = NULL;
+    for (const struct kernel_record *kernel = capture->kernels;
+         kernel < capture->kernels + capture->kernel_count; kernel++)
+        next = kernel->host_before_s > seconds / 2 ? kernel : next;
+    char *name = next ? kernel_short_name(next) : NULL,
+         *where = next ? text_format("before %s", name) : text_copy("between GPU work");
+    free(name);
+    /* Where overlapping gains nothing, the host's work is still the thing to fix. */
+    const bool is_priced = hidden_s >= LEAST_SHARE * capture->program_s || hidden_s == seconds;
+    const struct finding finding = {
+        .cause = CAUSE_HOST,
+        .source = next ? next->source : "",
+        .time_s = seconds,
+        .saving_s = is_priced ? (struct estimate){hidden_s, 0.8 * hidden_s, MOST_OF_GAP * seconds}
+                              : NO_ESTIMATE,
+        .cure = hidden_s < seconds
+                    ? "do the CPU's work while kernels run; it is the longer part, so also shorten "
+                      "it or move it to the card"
+                    : "do the CPU's work while kernels run: launch first, and wait last"};
+    char *evidence = text_format("the card idles %.0f time%s for %s while the CPU works",
+                                 capture->host_gaps, capture->host_gaps == 1 ? "" : "s",
+                                 as_duration(seconds / capture->host_gaps).text);
+    if (!diagnosis_add(diagnosis, finding, where, evidence) || !is_priced)
+        return estimate_exact(0);
+    return (struct estimate){fmin(hidden_s, busy_s), 0.8 * fmin(hidden_s, busy_s), seconds};
+}
+
+static void setup(struct diagnosis *diagnosis)
+{
+    const struct capture *capture = diagnosis->capture;
+    if (capture->seconds[ACCOUNT_SETUP] >= NOTABLE_SETUP * capture->program_s)
+        diagnosis_add(diagnosis,
+                      (struct finding){.cause = CAUSE_HOST,
+                                       .time_s = capture->seconds[ACCOUNT_SETUP],
+                                       .saving_s = NO_ESTIMATE,
+                                       .cure = "it is paid once; to judge the main loop alone, put "
+                                               "an NVTX range round it and give --range"},
+                      text_copy("set-up"),
+                      text_copy("the card idles while the CPU loads, allocates or prepares for "
+                                "work that it has not run before"));
+}
+
+struct estimate judge_gaps(struct diagnosis *diagnosis, const struct rates *rates, double busy_s)
+{
+    setup(diagnosis);
+    const struct estimate launching = launches(diagnosis, rates),
+                          allocating = allocation(diagnosis);
+    return estimate_sum(estimate_sum(launching, allocating), host(diagnosis, busy_s));
+}

@@ -1,0 +1,251 @@
+/* The findings within kernels. All launch shapes of a kernel give one finding for a cause. */
+
+#include "harness/core/model/libraries.h"
+#include "harness/profiler/rules/kernel_rules.h"
+#include "harness/profiler/rules/rules.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Shapes whose times differ by less are taken to behave alike. */
+static const double ALIKE = 4;
+/* A shorter kernel is bound by latency, however many blocks it has. */
+static const double SHORTEST_SPLIT_S = 10e-6;
+/* A shorter one is mostly its own start and end, so its counters say little. */
+static const double SHORTEST_JUDGED_S = 4e-6;
+
+struct shapes {
+    const struct kernel_record **items;
+    size_t count;
+    const char *library;
+};
+
+/* Only time in which nothing else needs the card comes off the program. */
+static double off_program(const struct kernel_record *kernel, double share, bool fills_card)
+{
+    return fmin(share * kernel->total_s,
+                kernel->alone_s + (fills_card ? 0 : share * kernel->among_kernels_s));
+}
+
+static struct estimate seconds_saved(const struct kernel_record *kernel, struct estimate share,
+                                     double sure_share, bool fills_card)
+{
+    return (struct estimate){off_program(kernel, share.value, fills_card),
+                             sure_share * share.low * kernel->alone_s,
+                             off_program(kernel, share.high, false)};
+}
+
+/* The shape itself if it has counters, or else the longest that has them and is like it. */
+static const struct kernel_record *counted_like(struct shapes shapes,
+                                                const struct kernel_record *kernel)
+{
+    enum { MOST_ASKED = 64 };
+    for (size_t i = 0; !kernel_is_counted(kernel) && i < shapes.count && i < MOST_ASKED; i++) {
+        const struct kernel_record *other = shapes.items[i];
+        const double ratio = other->median_s.value / kernel->median_s.value;
+        if (kernel_is_counted(other) && kernel_threads(other) == kernel_threads(kernel) &&
+            ratio < ALIKE && ratio > 1 / ALIKE)
+            return other;
+    }
+    return kernel_is_counted(kernel) ? kernel : NULL;
+}
+
+/* All that the trace alone can tell of a kernel. */
+static struct symptom from_grid(const struct kernel_record *kernel,
+                                const struct captured_card *card, enum cause cause,
+                                struct estimate *share)
+{
+    const struct residency held = residency_of(kernel, card);
+    const double blocks = kernel_blocks(kernel);
+    if (blocks == 0 || kernel->median_s.value < SHORTEST_SPLIT_S)
+        return (struct symptom){0};
+    if (cause == CAUSE_PARTIAL_WAVE && blocks < 0.9 * card->sm_count) {
+        const double idle =
+            (1 - blocks / card->sm_count) * (1 - SHORTEST_SPLIT_S / 2 / kernel->median_s.value);
+        /* One that was not counted on purpose may spend its time waiting, on any grid. */
+        if (!*kernel->uncounted)
+            *share = (struct estimate){idle, 0, idle};
+        return (struct symptom){
+            text_format("%.0f block%s for %.0f SMs", blocks, blocks == 1 ? "" : "s",
+                        card->sm_count),
+            "split the work into more blocks, or run other work beside it in another stream"};
+    }
+    if (cause == CAUSE_OCCUPANCY && held.limit != LIMIT_NONE && held.warps <= held.most_warps / 4 &&
+        held.waves > 1)
+        return (struct symptom){
+            text_format(
+                "an SM holds only %.0f of its %.0f warps; counters would tell whether that matters",
+                held.warps, held.most_warps),
+            held.limit == LIMIT_REGISTERS ? "use fewer registers" : "ask for less shared memory"};
+    return (struct symptom){0};
+}
+
+static struct symptom examine(const struct diagnosis *diagnosis, const struct rates *rates,
+                              struct shapes shapes, const struct kernel_record *kernel,
+                              enum cause cause, struct estimate *share)
+{
+    const struct captured_card *card = &diagnosis->capture->card;
+    const struct kernel_record *counted = counted_like(shapes, kernel);
+    *share = estimate_exact(0);
+    if (kernel->median_s.value < SHORTEST_JUDGED_S)
+        return (struct symptom){0};
+    if (!counted || (counted != kernel && cause == CAUSE_PARTIAL_WAVE))
+        return from_grid(kernel, card, cause, share);
+    const struct kernel_model model = kernel_model_of(counted, card, rates);
+    struct effort effort = model.effort;
+    const struct symptom symptom = kernel_rule(cause)->treat(&model, &effort);
+    if (symptom.evidence)
+        *share = share_saved(&model, &effort);
+    return symptom;
+}
+
+static char *where_of(struct shapes shapes)
+{
+    char *where = kernel_short_name(shapes.items[0]);
+    if (shapes.library)
+        text_append(&where, " ", "(%s)", shapes.library);
+    return where;
+}
+
+/* Gives the priced saving of the finding that it adds, or zeros. */
+static struct estimate judge_cause(struct diagnosis *diagnosis, const struct rates *rates,
+                                   struct shapes shapes, enum cause cause, bool *is_found)
+{
+    const struct kernel_rule *rule = kernel_rule(cause);
+    struct finding finding = {.cause = cause, .source = shapes.items[0]->source};
+    char *evidence = NULL;
+    bool is_only_named = true;
+    for (size_t i = 0; i < shapes.count && (!shapes.library || rule->library_cure); i++) {
+        struct estimate share;
+        const struct kernel_record *kernel = shapes.items[i];
+        const struct symptom symptom = examine(diagnosis, rates, shapes, kernel, cause, &share);
+        if (!symptom.evidence)
+            continue;
+        /* Only these two have a form that is named, and not priced. */
+        is_only_named &=
+            share.high == 0 && (cause == CAUSE_BANDWIDTH || !counted_like(shapes, kernel));
+        finding.time_s += kernel->total_s;
+        finding.saving_s = estimate_sum(
+            finding.saving_s, seconds_saved(kernel, share, rule->sure_share, rule->fills_card));
+        if (evidence) {
+            free(symptom.evidence);
+        } else {
+            evidence = symptom.evidence;
+            finding.cure = shapes.library ? rule->library_cure : symptom.cure;
+        }
+    }
+    const bool is_large = finding.saving_s.value >= LEAST_SHARE * diagnosis->capture->program_s;
+    /* A ceiling that waste has filled is no finding of its own. */
+    if (!evidence || (is_only_named && cause == CAUSE_BANDWIDTH && *is_found) ||
+        (!is_only_named && !is_large)) {
+        free(evidence);
+        return estimate_exact(0);
+    }
+    if (is_only_named || (shapes.library && rule->library_cure_unpriced))
+        finding.saving_s = NO_ESTIMATE;
+    *is_found |= diagnosis_add(diagnosis, finding, where_of(shapes), evidence) && !is_only_named;
+    return isnan(finding.saving_s.value) ? estimate_exact(0) : finding.saving_s;
+}
+
+/* One cure upon another: a waste that hid behind the first limit may now be the next. */
+static struct estimate saved_together(const struct diagnosis *diagnosis, const struct rates *rates,
+                                      struct shapes shapes, const struct estimate *savings)
+{
+    struct estimate total = {0}, largest = {0};
+    for (size_t i = 0; i < shapes.count; i++) {
+        const struct kernel_record *counted = counted_like(shapes, shapes.items[i]);
+        if (!counted)
+            continue;
+        const struct kernel_model model =
+            kernel_model_of(counted, &diagnosis->capture->card, rates);
+        struct effort effort = model.effort;
+        double sure_share = 1;
+        bool fills_card = true;
+        for (enum cause cause = FIRST_KERNEL_CAUSE; cause < CAUSE_COUNT; cause++) {
+            if (savings[cause].value > 0) {
+                free(kernel_rule(cause)->treat(&model, &effort).evidence);
+                sure_share = fmin(sure_share, kernel_rule(cause)->sure_share);
+                fills_card &= kernel_rule(cause)->fills_card;
+            }
+        }
+        total = estimate_sum(total, seconds_saved(shapes.items[i], share_saved(&model, &effort),
+                                                  sure_share, fills_card));
+    }
+    for (enum cause cause = FIRST_KERNEL_CAUSE; cause < CAUSE_COUNT; cause++)
+        largest = (struct estimate){fmax(largest.value, savings[cause].value),
+                                    fmax(largest.low, savings[cause].low),
+                                    fmax(largest.high, savings[cause].high)};
+    return largest.value == 0
+               ? largest
+               : (struct estimate){fmax(total.value, largest.value), fmax(total.low, largest.low),
+                                   fmax(total.high, largest.high)};
+}
+
+static void sort_time(struct diagnosis *diagnosis, const struct rates *rates, struct shapes shapes,
+                      bool is_found)
+{
+    const struct capture *capture = diagnosis->capture;
+    for (size_t i = 0; i < shapes.count; i++) {
+        const struct kernel_record *kernel = shapes.items[i],
+                                   *counted = counted_like(shapes, kernel);
+        const double seconds = kernel->total_s * diagnosis->kernel_time_share;
+        struct ceiling *ceiling = &diagnosis->ceilings[kernel - capture->kernels];
+        ceiling->share = NO_VALUE;
+        if (!counted) {
+            diagnosis->uncounted_s += seconds;
+            continue;
+        }
+        const struct kernel_model model = kernel_model_of(counted, &capture->card, rates);
+        if (counted == kernel)
+            *ceiling = (struct ceiling){model.busiest,
+                                        model.busiest_share * model.working_s / model.seconds};
+        if (!is_found && kernel->median_s.value >= SHORTEST_JUDGED_S)
+            *(model.busiest_share >= AT_CEILING ? &diagnosis->at_roof_s
+                                                : &diagnosis->unexplained_s) += seconds;
+    }
+}
+
+static struct estimate judge_kernel(struct diagnosis *diagnosis, const struct rates *rates,
+                                    struct shapes shapes)
+{
+    struct estimate savings[CAUSE_COUNT] = {0};
+    bool is_found = false;
+    for (enum cause cause = FIRST_KERNEL_CAUSE; cause < CAUSE_COUNT; cause++)
+        savings[cause] = judge_cause(diagnosis, rates, shapes, cause, &is_found);
+    sort_time(diagnosis, rates, shapes, is_found);
+    return saved_together(diagnosis, rates, shapes, savings);
+}
+
+static int by_name_then_time(const void *left, const void *right)
+{
+    const struct kernel_record *a = *(const struct kernel_record *const *)left,
+                               *b = *(const struct kernel_record *const *)right;
+    const int order = strcmp(a->name, b->name);
+    return order ? order : (a->total_s < b->total_s) - (a->total_s > b->total_s);
+}
+
+struct estimate judge_kernels(struct diagnosis *diagnosis, const struct rates *rates)
+{
+    const struct capture *capture = diagnosis->capture;
+    const struct kernel_record **sorted = (const struct kernel_record **)allocate(
+        capture->kernel_count, sizeof(const struct kernel_record *));
+    double total_s = 0;
+    for (size_t i = 0; i < capture->kernel_count; i++) {
+        sorted[i] = &capture->kernels[i];
+        total_s += sorted[i]->total_s;
+    }
+    diagnosis->kernel_time_share = total_s > 0 ? capture->seconds[ACCOUNT_KERNELS] / total_s : 1;
+    qsort((void *)sorted, capture->kernel_count, sizeof(const struct kernel_record *),
+          by_name_then_time);
+    struct estimate saved_s = {0};
+    for (size_t first = 0, end = 0; first < capture->kernel_count; first = end) {
+        while (end < capture->kernel_count && text_equal(sorted[end]->name, sorted[first]->name))
+            end++;
+        saved_s =
+            estimate_sum(saved_s, judge_kernel(diagnosis, rates,
+                                               (struct shapes){sorted + first, end - first,
+                                                               library_of(sorted[first]->name)}));
+    }
+    free((void *)sorted);
+    return saved_s;
+}

@@ -1,8 +1,0 @@
-#pragma once
-
-#include "harness/capture/capture.h"
-#include "harness/store/run.h"
-
-bool is_capture(const char *folder);
-/* The files that a capture has beyond those of a run. On failure there is nothing to free. */
-bool capture_read(const char *folder, struct capture *capture, struct error *error);

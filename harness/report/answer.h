@@ -1,7 +1,0 @@
-#pragma once
-
-#include "harness/report/findings.h"
-
-/* What the page comes to. Of a lone run, what its card reaches and what costs it most; of any run
- * after the first, what it is faster and slower at. The caller frees it. */
-char *answer_for(const struct findings *findings, size_t run);

@@ -1,8 +1,0 @@
-#pragma once
-
-#include "harness/report/matched_points.h"
-
-#include <stdio.h>
-
-/* The report's part on what an experiment's counters read, and whether they bore it out. */
-void evidence_print(FILE *page, const struct matched_points *matched);

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "harness/core/store/run_write.h"
+
+struct sampling {
+    /* The half-width of the interval at which sampling stops, as a share of the result. */
+    double precision;
+    uint32_t seed;
+    bool once, raw;
+    /* For --quick: take a single sample of work that lasts a good part of a second. */
+    bool quick;
+};
+
+struct run_options {
+    unsigned device;
+    struct destination destination;
+    /* In place of `destination`: a folder that the caller has already claimed. */
+    const char *claimed_folder;
+    struct sampling sampling;
+    const char *label;
+    /* The options that chose the points, as typed. */
+    const char *choices;
+    bool anonymous, counters;
+    /* If not 0, no point is begun later than this after the start. */
+    double deadline_seconds;
+};

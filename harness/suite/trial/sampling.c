@@ -1,0 +1,164 @@
+#include "harness/suite/trial/sampling.h"
+
+#include "harness/core/base/clock.h"
+#include "harness/suite/trial/work.h"
+
+/* Seven samples are the fewest whose median has a 95% interval and is one of them. Work that is too
+ * slow for them gets three, and their range as its interval. */
+enum { FEWEST_SAMPLES = 7, FEWEST_SLOW_SAMPLES = 3, MOST_SAMPLES = 20000 };
+
+/* The time after which three samples do, and the time that an unsettled point gets at a precision
+ * of CAP_PRECISION. What the host times drifts by far more between runs than more samples would
+ * gain. */
+static const struct patience {
+    double slow_seconds, cap_seconds;
+} device_patience = {0.15, 0.03}, host_patience = {0.02, 0.008};
+static const double CAP_PRECISION = 0.005;
+/* A run of the host's that lasts so long has outlasted whatever a first run pays. */
+static const double NO_WARM_UP_US = 15e3;
+
+struct sample {
+    double result, time_us;
+};
+
+static struct sample take_sample(struct trial *trial, const struct measurement *measurement,
+                                 double sm_mhz, size_t nth)
+{
+    const enum unit unit = trial->experiment->result.unit;
+    const double amount = measurement->amount > 0 ? measurement->amount : 1;
+    const double time_us =
+        measurement->reported_us ? measurement->reported_us[nth] : work_time_us(trial, measurement);
+    double cycles = time_us * sm_mhz, nanoseconds = time_us * 1e3;
+    if (measurement->timer == TIMER_CYCLES) {
+        uint64_t counted = 0;
+        trial_copy(trial, &counted, measurement->cycles, sizeof counted, 0);
+        trial_wait(trial, 0);
+        if (counted == UINT64_MAX || (counted == 0 && !measurement->cycles_may_be_zero))
+            trial_reject(trial, "the kernel did not store its count of cycles");
+        cycles = (double)counted;
+        nanoseconds = cycles / sm_mhz * 1e3;
+    }
+    if (unit_is_rate(unit))
+        return (struct sample){amount / (unit_counts_cycles(unit) ? cycles : nanoseconds), time_us};
+    return (struct sample){
+        (unit == UNIT_CYCLES ? cycles : nanoseconds / unit_nanoseconds(unit)) / amount, time_us};
+}
+
+static struct sample verified_sample(struct trial *trial, const struct measurement *measurement,
+                                     double sm_mhz)
+{
+    trial_require(trial, measurement->check.output || measurement->verify ||
+                             fail(&trial->error, "the experiment does not verify its result"));
+    const struct check checks[] = {measurement->check, measurement->second_check};
+    for (size_t i = 0; i < COUNT_OF(checks); i++)
+        if (checks[i].output)
+            trial_poison(trial, &checks[i]);
+    if (measurement->timer == TIMER_CYCLES)
+        trial_require(trial, gpu_set((void *)measurement->cycles, UINT8_MAX,
+                                     sizeof *measurement->cycles, &trial->error));
+    const size_t launches_before = trial->launches;
+    const struct sample sample = take_sample(trial, measurement, sm_mhz, 0);
+    const bool launched = trial->launches > launches_before;
+    for (size_t i = 0; i < COUNT_OF(checks); i++)
+        if (checks[i].output)
+            trial_check(trial, &checks[i]);
+    if (measurement->verify && !trial->rejected)
+        measurement->verify(trial, measurement->context);
+    trial_require(trial, !trial->rejected);
+    if (launched)
+        trial_limit_run(trial, measurement, sample.time_us);
+    return sample;
+}
+
+static struct estimate estimate_of(double *sorted, size_t count, double quantile)
+{
+    sort_values(sorted, count);
+    return quantile == 0.5 ? median_of(sorted, count) : quantile_estimate(sorted, count, quantile);
+}
+
+static bool is_enough(const struct trial *trial, struct patience patience, double *values,
+                      size_t count, double quantile, double seconds)
+{
+    const double precision = trial->sampling.precision;
+    /* An interval narrows with the root of the time spent. */
+    const double longer = fmin(100, fmax(1, pow(CAP_PRECISION / precision, 2)));
+    if (count >= MOST_SAMPLES)
+        return true;
+    if (count < (quantile == 0.5 ? FEWEST_SAMPLES : samples_to_bound(quantile)))
+        return quantile == 0.5 && count >= FEWEST_SLOW_SAMPLES &&
+               seconds > patience.slow_seconds * longer;
+    if (seconds > patience.cap_seconds * longer)
+        return true;
+    /* Sorting after every sample would cost more than the samples. */
+    if (count > 32 && count % (count > 512 ? 256 : 16) != 0)
+        return false;
+    const struct estimate estimate = estimate_of(values, count, quantile);
+    return (estimate.high - estimate.low) / 2 <= precision * estimate.value;
+}
+
+/* The driver wipes freed memory in the background, which takes bandwidth from whatever is timed
+ * meanwhile. It cannot be waited for, so the wait is sized by the card's own speed at writing. */
+static void outlast_wiping(struct trial *trial)
+{
+    const double times_a_fill = 8, longest_us = 50e3, assumed_mhz = 1500;
+    const struct device_context *device = trial->device;
+    const double wait_us =
+        times_a_fill * (double)trial->buffers->released_bytes / device->fill_gb_per_s / 1e3;
+    trial->buffers->released_bytes = 0;
+    if (wait_us > 100 && !trial->sampling.once)
+        trial_require(
+            trial, gpu_spin((uint64_t)(fmin(wait_us, longest_us) * assumed_mhz), &trial->error) &&
+                       gpu_wait(0, &trial->error));
+}
+
+void sample_until_known(struct trial *trial, const struct measurement *measurement)
+{
+    const bool converts =
+        (measurement->timer == TIMER_CYCLES) != unit_counts_cycles(trial->experiment->result.unit);
+    double sm_mhz = NO_VALUE;
+    trial_require(trial, !converts || device_measure_sm_mhz(trial->device, &sm_mhz, &trial->error));
+    const double quantile = measurement->quantile > 0 ? measurement->quantile : 0.5;
+    const struct sampling sampling = trial->sampling;
+    struct row *row = trial->row;
+    double *values = trial_scratch(trial, MOST_SAMPLES * sizeof *values);
+    double *times_us = trial_scratch(trial, MOST_SAMPLES * sizeof *times_us);
+
+    outlast_wiping(trial);
+    struct sample sample = verified_sample(trial, measurement, sm_mhz);
+    const bool by_host = measurement->timer == TIMER_HOST;
+    const bool first_counts = sampling.once || (by_host && sample.time_us > NO_WARM_UP_US);
+    const double start = clock_seconds() - (first_counts ? sample.time_us / 1e6 : 0);
+    size_t count = 0;
+    do {
+        if (count > 0 || !first_counts)
+            sample = take_sample(trial, measurement, sm_mhz, count);
+        values[count] = sample.result;
+        times_us[count++] = sample.time_us;
+        if (sampling.raw) {
+            values_add(&row->raw_results, sample.result);
+            values_add(&row->raw_times_us, sample.time_us);
+        }
+    } while (!sampling.once &&
+             (measurement->reported_us
+                  ? count < measurement->reported_count
+                  : !is_enough(trial, by_host ? host_patience : device_patience, values, count,
+                               quantile, clock_seconds() - start)));
+
+    row->sensors = device_read_sensors(trial->device);
+    row->used_card = !measurement->on_host_alone;
+    row->used_all_cores = trial->unbound;
+    if (row->used_card && row->sensors.throttled > 0 && !measurement->may_throttle)
+        row->doubts |= DOUBT(DOUBT_THROTTLED);
+    row->timer = measurement->timer;
+    row->samples = count;
+    row->result = estimate_of(values, count, quantile);
+    if (count == 1)
+        row->result.low = row->result.high = NO_VALUE;
+    row->lower_quartile = sorted_quantile(values, count, 0.25);
+    row->upper_quartile = sorted_quantile(values, count, 0.75);
+    row->time_us = median_of(times_us, count).value;
+    if (measurement->peak > 0)
+        row->pct_of_peak = 100 * row->result.value / measurement->peak;
+    trial_require(trial, isfinite(row->result.value) ||
+                             fail(&trial->error, "the timer gave no usable reading"));
+}

@@ -1,0 +1,10 @@
+#pragma once
+
+/* One run of what a measurement times. */
+
+#include "harness/suite/trial/trial_state.h"
+
+void work_prepare(struct trial *trial, const struct measurement *measurement);
+void work_run(struct trial *trial, const struct measurement *measurement);
+/* Does work_prepare and work_run, and times the latter by events or by the host's clock. */
+double work_time_us(struct trial *trial, const struct measurement *measurement);
