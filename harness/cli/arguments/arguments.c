@@ -20,11 +20,19 @@ static bool refuse_unknown(const struct command *command, const char *typed, str
 {
     char *name = text_format("%.*s", (int)strcspn(typed, "="), typed);
     struct nearest nearest = {name + strspn(name, "-")};
-    for (size_t i = 0; i < option_count(command); i++)
-        nearest_offer(&nearest, command->options[i].name);
-    nearest_offer(&nearest, "help");
-    fail_as(error, ERROR_USAGE, "%s has no option %s; the nearest is --%s", command->name, name,
-            nearest.name);
+    char *fitting = NULL;
+    for (size_t i = 0; i <= option_count(command); i++) {
+        const char *option = i < option_count(command) ? command->options[i].name : "help";
+        nearest_offer(&nearest, option);
+        if (strncmp(name, "--", 2) == 0 && strncmp(option, name + 2, strlen(name + 2)) == 0)
+            text_append(&fitting, " or ", "--%s", option);
+    }
+    if (fitting && strchr(fitting, ' '))
+        fail_as(error, ERROR_USAGE, "%s could be short for %s", name, fitting);
+    else
+        fail_as(error, ERROR_USAGE, "%s has no option %s; the nearest is --%s", command->name, name,
+                nearest.name);
+    free(fitting);
     free(name);
     return false;
 }
@@ -41,40 +49,27 @@ static bool check_operands(const struct arguments *arguments, struct error *erro
                    command->operands);
 }
 
-static void list_options(const struct command *command, bool with_later,
-                         struct option options[MAX_OPTIONS + 2])
+static void list_options(const struct command *command, struct option options[MAX_OPTIONS + 2])
 {
     size_t count = 0;
     options[count++] = (struct option){"help", no_argument, NULL, HELP};
     for (size_t i = 0; i < option_count(command); i++) {
         const struct option_spec *spec = &command->options[i];
-        if (with_later || !spec->later)
-            options[count++] =
-                (struct option){spec->name, spec->value ? required_argument : no_argument, NULL,
-                                FIRST_OPTION + (int)i};
+        options[count++] = (struct option){
+            spec->name, spec->value ? required_argument : no_argument, NULL, FIRST_OPTION + (int)i};
     }
     options[count] = (struct option){0};
-}
-
-/* An abbreviation that fits several options is tried again on those of release 1.0. */
-static int next_option(const struct command *command, int argc, char **argv, int at)
-{
-    struct option options[MAX_OPTIONS + 2];
-    list_options(command, true, options);
-    const int found = getopt_long(argc, argv, "-:h", options, NULL);
-    if (found != '?' || optopt != 0)
-        return found;
-    list_options(command, false, options);
-    optind = at;
-    return getopt_long(argc, argv, "-:h", options, NULL);
 }
 
 bool arguments_parse(int argc, char **argv, struct arguments *arguments, bool *wants_help,
                      struct error *error)
 {
     const struct command *command = arguments->command;
+    struct option options[MAX_OPTIONS + 2];
+    list_options(command, options);
     optind = 0;
-    for (int at = 1, found; (found = next_option(command, argc, argv, at)) != -1; at = optind) {
+    for (int at = 1, found; (found = getopt_long(argc, argv, "-:h", options, NULL)) != -1;
+         at = optind) {
         if (found == HELP)
             return *wants_help = true;
         if (found == OPERAND)

@@ -20,8 +20,6 @@ struct option_spec {
     /* What the value is called in the help; NULL for a flag. */
     const char *value;
     const char *help;
-    /* It came after release 1.0, and leaves an abbreviation to the option that had it then. */
-    bool later;
 };
 
 struct arguments {

@@ -208,13 +208,6 @@ Test(advise_caveats, a_likely_slip_that_release_1_0_took_is_answered_with_a_warn
         cr_expect_str_empty(advise_on(H100, sound[i]).err, "%s", sound[i]);
 }
 
-Test(advise_caveats, an_abbreviation_of_release_1_0_keeps_its_option)
-{
-    cr_expect_str_eq(csv_of("--item 1e7 --fl 200 --by 16 --c 1s --re --t fp64 --st 2 --fo csv"),
-                     csv_of(WORK " --cpu-time 1s --resident --type fp64 --stride 2"));
-    cr_expect_eq(advise_on(H100, WORK " --ite 2").status, 2);
-}
-
 Test(advise_caveats, it_does_not_advise_what_was_given_or_is_not_needed)
 {
 #define SUM                                                                                        \

@@ -134,3 +134,12 @@ Test(advise_refusals, a_price_in_a_unit_that_does_not_convert_is_refused)
             "%s", outcome.err);
     }
 }
+
+Test(advise_refusals, an_abbreviation_must_fit_one_option)
+{
+    const char *run = run_without("");
+    const struct outcome_of_program outcome = advise_on(run, COMPUTE_BOUND " --re");
+    cr_expect_eq(outcome.status, 2);
+    expect_says(outcome.err, "--re could be short for --reread-per-item or --resident");
+    cr_expect_str_eq(csv_on(run, COMPUTE_BOUND " --res"), csv_on(run, COMPUTE_BOUND " --resident"));
+}

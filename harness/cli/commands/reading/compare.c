@@ -139,7 +139,7 @@ const struct command compare_command = {
             {"points", NULL, "compare every point, not the constants"},
             {"fail-above", "PCT",
              "exit with 4 if the card or its link is worse by more than this, missing or failed"},
-            {"host", NULL, "also judge the figures of the host's cores and memory", .later = true},
+            {"host", NULL, "also judge the figures of the host's cores and memory"},
             {"only", "GLOB", "take only these figures or experiments; may be repeated"},
             {"ignore", "GLOB", "leave out these figures or experiments; may be repeated"},
             {"fleet", NULL, "check every run, and name the cards that fall short of their model"},
