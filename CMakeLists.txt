@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.18)
-project(warpgauge VERSION 1.1.0 LANGUAGES C
-        DESCRIPTION "Measures what an NVIDIA GPU charges for each way of slowing a kernel down")
+project(warpgauge VERSION 1.2.0 LANGUAGES C
+        DESCRIPTION "Measures NVIDIA GPUs, diagnoses CUDA programs, and checks cards for faults")
 
 set(WARPGAUGE_ARCHS "" CACHE STRING "Such as 80;90, or all. Empty: this machine's GPUs, or all if it has none")
 option(WARPGAUGE_CUDA "Build the measuring half if there is a CUDA Toolkit" ON)

@@ -8,7 +8,7 @@ install(FILES scripts/warpgauge.sbatch DESTINATION share/warpgauge)
 install(FILES scripts/completion.bash DESTINATION share/bash-completion/completions RENAME warpgauge)
 install(FILES docs/warpgauge.1 DESTINATION share/man/man1)
 install(FILES LICENSE DESTINATION share/doc/warpgauge RENAME copyright)
-install(FILES README.md CONTRIBUTING.md DESTINATION share/doc/warpgauge OPTIONAL)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION share/doc/warpgauge OPTIONAL)
 install(DIRECTORY docs DESTINATION share/doc/warpgauge PATTERN warpgauge.1 EXCLUDE)
 
 set(CPACK_GENERATOR TGZ)
@@ -18,8 +18,11 @@ if(WARPGAUGE_DPKG)
 endif()
 set(CPACK_PACKAGE_FILE_NAME warpgauge-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_CONTACT "The warpgauge authors")
-set(CPACK_PACKAGE_DESCRIPTION "A suite of CUDA microbenchmarks that writes CSV files, compares cards,
-draws figures, and says whether a workload is worth moving to a card.")
+set(CPACK_PACKAGE_DESCRIPTION
+"warpgauge measures what each common bottleneck costs on a GPU, and what its
+cure gives back. From those measurements it says what to fix first in a CUDA
+program, which cards of a cluster are faulty, and whether a workload is worth
+moving to a card. It also compares runs, and draws figures and reports.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -1,10 +1,14 @@
 #!/usr/bin/env bash
 # refresh-docs.sh BUILD
-# Rewrites the figures and the table that the docs take from the recorded runs.
+# Rewrites the man page from the program's help, and the figures and the table that the docs take
+# from the recorded runs.
 set -euo pipefail
 
 program=$(realpath "$1/warpgauge")
 cd "$(dirname "$0")/.."
+
+page=$(scripts/man-page.sh "$program")
+echo "$page" >docs/warpgauge.1
 
 rm -f docs/figures/*.svg
 "$program" plot --out docs/figures results/h100 >/dev/null

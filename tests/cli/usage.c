@@ -128,6 +128,7 @@ Test(usage, help_goes_to_standard_output_only_when_asked_for)
     const struct outcome_of_program options = toy_command("run --help");
     ASSERT_STATUS(options, 0);
     EXPECT_HAS(options.out, "--set AXIS=VALUES");
+    EXPECT_HAS(options.out, "It runs all experiments");
     EXPECT_HAS(toy_command("--version").out, "warpgauge 1.");
 }
 

@@ -33,8 +33,13 @@ sorted() {
     printf '%s\n' "$@" | sort
 }
 
-test_the_man_page_has_a_section_for_each_command_and_no_other() {
-    expect_equal "$(awk '$1 == ".SS" { print $2 }' <<<"$page" | sort)" "$(sorted "${commands[@]}")"
+test_the_man_page_is_not_stale() {
+    if [[ ${built[*]} != "${commands[*]}" ]]; then
+        expect_status 1 "$source_folder/scripts/man-page.sh" "$program"
+        return
+    fi
+    "$source_folder/scripts/man-page.sh" "$program" | diff "$source_folder/docs/warpgauge.1" - ||
+        fail "docs/warpgauge.1 is stale: run scripts/refresh-docs.sh"
 }
 
 test_each_section_has_the_options_of_its_command_and_no_other() {

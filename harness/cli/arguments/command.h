@@ -34,6 +34,8 @@ struct arguments {
 
 struct command {
     const char *name, *operands, *summary;
+    /* Sentences that follow the summary in the command's help and the man page; may be NULL. */
+    const char *description;
     size_t fewest_operands, most_operands;
     struct option_spec options[MAX_OPTIONS];
     /* Fills the error for any status but EXIT_DONE, unless it has said all there is to say. */

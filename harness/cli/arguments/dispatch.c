@@ -16,9 +16,10 @@ enum exit_status exit_status_of(bool ok, const struct error *error)
 
 static void print_commands(struct commands commands, FILE *stream)
 {
-    fputs(
-        "warpgauge measures what an NVIDIA GPU charges for each way of slowing a kernel down.\n\n",
-        stream);
+    fputs("warpgauge measures what each bottleneck costs on an NVIDIA GPU. From those measurements "
+          "it\n"
+          "says what to fix first in a CUDA program, and which cards are faulty.\n\n",
+          stream);
     struct text_table table = {"ll"};
     TEXT_TABLE_ADD(&table, "command", "");
     for (size_t i = 0; i < commands.count; i++) {
@@ -26,7 +27,8 @@ static void print_commands(struct commands commands, FILE *stream)
         TEXT_TABLE_ADD(&table, commands.items[i]->summary);
     }
     text_table_print(&table, stream);
-    fputs("\n`warpgauge COMMAND --help` lists its options, and `warpgauge --version` gives the "
+    fputs("\nRUN is a run's folder, or h100 or h200 for a recorded run.\n"
+          "`warpgauge COMMAND --help` lists its options, and `warpgauge --version` gives the "
           "version.\n",
           stream);
 }
@@ -34,6 +36,10 @@ static void print_commands(struct commands commands, FILE *stream)
 static void print_options(const struct command *command)
 {
     printf("warpgauge %s %s\n  %s\n\n", command->name, command->operands, command->summary);
+    if (command->description) {
+        print_paragraph(stdout, 0, "%s", command->description);
+        putchar('\n');
+    }
     struct text_table table = {"ll"};
     TEXT_TABLE_ADD(&table, "option", "");
     for (size_t i = 0; i < MAX_OPTIONS && command->options[i].name; i++) {

@@ -131,14 +131,19 @@ const struct command check_command = {
     .name = "check",
     .operands = "[RUN]",
     .summary = "pass or fail a card, by a stored run or by measuring for up to 10 s",
+    .description =
+        "It judges the card's results, its rates against its own peaks, its PCIe link and its "
+        "clock under load. The exit status is 4 if the card fails, and 1 if it cannot be judged.",
     .most_operands = 1,
     .options =
         {
-            {"against", "RUN", "also hold it against a known good card of its model"},
-            {"format", "table|csv|prometheus", "table by default"},
-            {"only", "GLOB", "judge only by these checks; may be repeated"},
-            {"ignore", "GLOB", "leave out these checks, such as pcie_width; may be repeated"},
-            {"device", "N|UUID|all", "the GPU to measure; 0 by default"},
+            {"against", "RUN", "also compare it with the run of a known good card of its model"},
+            {"format", "table|csv|prometheus", "the form of the output; table by default"},
+            {"only", "GLOB", "take only the checks that match; may be repeated"},
+            {"ignore", "GLOB",
+             "leave out the checks that match, such as pcie_width; may be repeated"},
+            {"device", "N|UUID|all",
+             "the GPU, by its number or the start of its UUID, or each in turn; 0 by default"},
             {"into", "DIR", "keep what was measured, as a new run in this folder"},
         },
     .run = check,

@@ -78,21 +78,27 @@ const struct command diagnose_command = {
     .name = "diagnose",
     .operands = "-- PROGRAM... | CAPTURE",
     .summary = "say what to fix first in a CUDA program, and what that gives back",
+    .description = "It runs the program once, and then measures the card's prices: its rates for "
+                   "memory, arithmetic, copies and launches. Both are kept in a folder, the "
+                   "capture. Given a CAPTURE, it judges that again, and needs no GPU. The exit "
+                   "status is 1 if the program failed or never used a GPU.",
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,
     .options =
         {
             {"out", "DIR", "the folder of the new capture"},
-            {"into", "DIR", "where captures are made and named; results by default"},
+            {"into", "DIR", "make a folder in here, named after the program; results by default"},
             {"label", "TEXT", "the capture's name, in place of the program's"},
-            {"anonymous", NULL, "record no host name and no UUID"},
+            {"anonymous", NULL, "record no host name, UUID or PCI address"},
             {"no-counters", NULL,
-             "the trace alone: copies, launches, gaps, allocations, grid sizes"},
-            {"kernel", "GLOB", "read counters for these kernels only"},
-            {"range", "NAME", "judge only what is queued inside this NVTX range"},
+             "read no hardware counters: judge only copies, launches, gaps, allocations, grids"},
+            {"kernel", "GLOB",
+             "read counters only for kernels whose name matches; all are still timed"},
+            {"range", "NAME", "judge only the work that is queued while this NVTX range is open"},
             {"prices", "RUN",
-             "measure no prices; with another card's, also estimate the time there"},
-            {"format", "table|csv|markdown", "table by default"},
+             "use this run's prices; with another card's, also estimate the time there"},
+            {"format", "table|csv|markdown",
+             "table, the default, has the first five findings; the others have all"},
         },
     .run = diagnose_program,
 };

@@ -86,6 +86,8 @@ const struct command list_command = {
     .name = "list",
     .operands = "[EXPERIMENT]",
     .summary = "list the experiments, or describe one",
+    .description =
+        "An experiment is described by its question, variants, axes, columns and constants.",
     .most_operands = 1,
     .run = list_experiments,
 };

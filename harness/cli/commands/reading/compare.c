@@ -131,18 +131,23 @@ const struct command compare_command = {
     .name = "compare",
     .operands = "RUN RUN...",
     .summary = "set runs side by side, each judged against the first",
+    .description = "Each constant gets its ratio to the first run's, and a verdict: same, better, "
+                   "worse, differs or unclear. The host's figures are shown apart. Given two "
+                   "captures of diagnose, it compares the program's times, kernel by kernel.",
     .fewest_operands = 2,
     .most_operands = SIZE_MAX,
     .options =
         {
-            {"format", "table|csv|markdown|latex", "table by default"},
-            {"points", NULL, "compare every point, not the constants"},
+            {"format", "table|csv|markdown|latex", "the form of the output; table by default"},
+            {"points", NULL, "compare point by point, in place of the constants"},
             {"fail-above", "PCT",
-             "exit with 4 if the card or its link is worse by more than this, missing or failed"},
+             "exit with 4 if a figure of the card or its link is worse by more than this, missing "
+             "or failed"},
             {"host", NULL, "also judge the figures of the host's cores and memory"},
             {"only", "GLOB", "take only these figures or experiments; may be repeated"},
             {"ignore", "GLOB", "leave out these figures or experiments; may be repeated"},
-            {"fleet", NULL, "check every run, and name the cards that fall short of their model"},
+            {"fleet", NULL,
+             "check every run, and name each card that falls short of its model, with the cause"},
             {"name", "TEXT", NAME_HELP},
         },
     .run = compare,

@@ -111,18 +111,20 @@ const struct command plot_command = {
     .name = "plot",
     .operands = "RUN...",
     .summary = "draw every figure, with the runs overlaid",
+    .description = "It takes up to eight runs, and needs gnuplot. A figure may be from 3 to 20 "
+                   "inches wide, or from 2.3 with --panels.",
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,
     .options =
         {
-            {"out", "DIR", "where the figures go; figures by default"},
-            {"format", "svg|png|pdf", "svg by default"},
+            {"out", "DIR", "the folder for the figures; figures by default"},
+            {"format", "svg|png|pdf", "svg by default; png has 300 dpi"},
             {"only", "EXPERIMENT",
-             "draw only this figure or overview; may be a glob, and repeated"},
+             "draw only this figure, or the overview; may be a glob, and repeated"},
             {"panels", NULL, "write each panel to a file of its own, such as stride-a.svg"},
             {"width", "column|page|INCHES", "column, the default, is 3.5 inches, and page is 7"},
             {"name", "TEXT", NAME_HELP},
-            {"share-of-peak", NULL, "draw rates as a share of each card's peak"},
+            {"share-of-peak", NULL, "draw rates as a share of each card's theoretical peak"},
         },
     .run = plot,
 };

@@ -74,11 +74,15 @@ const struct command report_command = {
     .name = "report",
     .operands = "RUN...",
     .summary = "write one HTML file with the comparison, the figures and the evidence",
+    .description = "The page is self-contained. It takes up to eight runs, and needs gnuplot. "
+                   "Given one capture of diagnose, it shows the findings and a timeline. Neither "
+                   "that nor --fleet needs gnuplot.",
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,
-    .options = {{"out", "FILE", "report.html by default"},
-                {"fleet", NULL,
-                 "a page for any number of runs: the bad cards, the spread and the history"},
-                {"name", "TEXT", NAME_HELP}},
+    .options =
+        {{"out", "FILE", "the file to write; report.html by default"},
+         {"fleet", NULL,
+          "for any number of runs: the bad cards, each ceiling's spread, each card's history"},
+         {"name", "TEXT", NAME_HELP}},
     .run = report,
 };

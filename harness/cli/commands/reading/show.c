@@ -63,11 +63,14 @@ const struct command show_command = {
     .name = "show",
     .operands = "RUN",
     .summary = "print what each bottleneck costs on a run's card",
+    .description =
+        "It also prints the card, what each cure gives back, the ceilings, and any doubts.",
     .fewest_operands = 1,
     .most_operands = 1,
-    .options = {{"all", NULL, "also list every constant"},
+    .options = {{"all", NULL, "also list every constant, with its interval"},
                 {"only", "GLOB", "list only these constants or experiments; may be repeated"},
                 {"ignore", "GLOB", "leave out these constants or experiments; may be repeated"},
-                {"format", "table|csv|markdown|latex", "table by default"}},
+                {"format", "table|csv|markdown|latex",
+                 "table by default; the others give only the constants, as one table"}},
     .run = show,
 };
