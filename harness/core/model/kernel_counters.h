@@ -30,11 +30,8 @@
     X(L2_WRITE_REQUESTS, "l2_write_requests", "count", "lts__t_requests_srcunit_tex_op_write.sum", "requests from the SMs to L2 that wrote") \
     X(L2_CYCLES, "l2_cycles", "cycles", "lts__cycles_elapsed.avg", "length of the counted launch, by L2's clock") \
     X(BUSIEST_ATOMIC_CYCLES, "busiest_atomic_cycles", "cycles", "lts__d_atomic_input_cycles_active.max", "cycles in which the busiest of L2's atomic units worked") \
-    X(ATOMIC_CYCLES, "atomic_cycles", "cycles", "lts__d_atomic_input_cycles_active.avg", "cycles in which the average of L2's atomic units worked") \
     X(REDUCTION_SECTORS, "reduction_sectors", "count", "lts__t_sectors_op_red.sum", "sectors of atomics whose result is unused") \
-    X(BUSIEST_REDUCTION_SECTORS, "busiest_reduction_sectors", "count", "lts__t_sectors_op_red.max", "sectors of atomics whose result is unused, in the busiest slice of L2") \
     X(ATOMIC_SECTORS, "atomic_sectors", "count", "lts__t_sectors_op_atom.sum", "sectors of atomics whose result is used") \
-    X(BUSIEST_ATOMIC_SECTORS, "busiest_atomic_sectors", "count", "lts__t_sectors_op_atom.max", "sectors of atomics whose result is used, in the busiest slice of L2") \
     X(LOAD_REQUESTS, "load_requests", "count", "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum", "global loads by warps") \
     X(STORE_REQUESTS, "store_requests", "count", "l1tex__t_requests_pipe_lsu_mem_global_op_st.sum", "global stores by warps") \
     X(LOAD_SECTORS, "load_sectors", "count", "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum", "sectors that global loads touched") \

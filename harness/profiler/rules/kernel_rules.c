@@ -161,8 +161,10 @@ static struct symptom atomics(const struct kernel_model *model, struct effort *e
         active_lanes(model->effort.counts) < (1 - NOTABLE) * LANES)
         return retried_atomics(effort);
     const double global = atomic_sectors(count),
-                 shared_repeats =
-                     count[COUNTED_SHARED_ATOMIC_WAVEFRONTS] - 2 * count[COUNTED_SHARED_ATOMICS];
+                 shared_repeats = count[COUNTED_SHARED_ATOMICS] > 0
+                                      ? count[COUNTED_SHARED_ATOMIC_WAVEFRONTS] -
+                                            2 * count[COUNTED_SHARED_ATOMICS]
+                                      : 0;
     const double busy = model->load.seconds[RESOURCE_ATOMICS] / model->working_s;
     if (busy <= NOTABLE && shared_repeats <= NOTABLE * count[COUNTED_WAVEFRONTS])
         return NONE;
