@@ -1,6 +1,6 @@
 #pragma once
 
-/* How far sound runs of one card model differ. docs/compare.md has the calibration. */
+/* How far sound runs of one card model differ. docs/compare.md lists the allowances. */
 
 #include "harness/core/model/constants.h"
 
