@@ -201,13 +201,17 @@ static bool add_costs(struct machine *machine, struct advice *advice, struct err
            fail(error, "its constants give no usable time for this workload");
 }
 
-static struct trust trust_of(const struct constants *constants)
+/* Errors without a count of their programs are those of another model of the GPU. */
+static struct trust trust_of(const struct constants *all)
 {
+    const struct constants *constants =
+        constants_find(all, "prediction_programs") ? all : &(struct constants){0};
     return (struct trust){
+        .programs = constants_value(constants, "prediction_programs"),
         .error_pct = constants_value(constants, "prediction_error_pct"),
         .resident_error_pct = constants_value(constants, "prediction_resident_error_pct"),
         .worst_error_pct = constants_value(constants, "prediction_worst_error_pct"),
-        .cpu_error_pct = constants_value(constants, "prediction_cpu_error_pct"),
+        .cpu_error_pct = constants_value(all, "prediction_cpu_error_pct"),
         .in_range_pct = constants_value(constants, "prediction_in_range_pct"),
         .range_ratio = constants_value(constants, "prediction_range_ratio"),
     };

@@ -9,11 +9,6 @@ struct question {
     struct workload workload;
     /* Whether the user said what crosses the bus, even if that is nothing. */
     bool transfers_given, cpu_code_given, gather_width_given;
-    /* A small size that came with no unit, and so may be a slip. The option is NULL if none did. */
-    struct bare_size {
-        const char *option;
-        double bytes;
-    } bare_size;
     /* How often the program does the whole workload in its life, or NAN. */
     double calls;
     /* The share of the program's time that is offloaded. */
@@ -28,7 +23,6 @@ static const double CLEAR_GAIN = 2, LEAST_GAIN = 1.25;
 
 enum advice_check { CHECK_ITEMS, CHECK_INTENSITY, CHECK_TRANSFERS, CHECK_LATENCY, CHECK_COUNT };
 enum check_result { CHECK_PASS, CHECK_FAIL, CHECK_UNKNOWN, CHECK_RESULT_COUNT };
-enum advice_verdict { ADVICE_GO, ADVICE_WARNING, ADVICE_NO, ADVICE_VERDICT_COUNT };
 
 enum answer {
     ANSWER_WORTH_IT,
@@ -42,7 +36,6 @@ enum answer {
 enum caveat {
     CAVEAT_DOUBTED,
     CAVEAT_NO_TRANSFERS,
-    CAVEAT_BARE_SIZE,
     CAVEAT_IMPOSSIBLE_KERNEL,
     CAVEAT_FAST_BUS,
     CAVEAT_ONE_CALL,
@@ -56,7 +49,6 @@ extern const char *const answer_names[ANSWER_COUNT];
 extern const char *const cpu_code_names[CPU_CODE_COUNT];
 extern const char *const check_names[CHECK_COUNT];
 extern const char *const check_result_names[CHECK_RESULT_COUNT];
-extern const char *const advice_verdict_names[ADVICE_VERDICT_COUNT];
 
 struct change {
     /* Its one-word name, and what to do. Both are NULL where no change gains anything. */
@@ -82,9 +74,8 @@ struct outlook {
 
 /* The errors of the model, as the run's prediction experiment found them. */
 struct trust {
-    double error_pct, resident_error_pct, worst_error_pct, cpu_error_pct;
-    /* Release 1.0 lacks these two. It tested another model, on programs that had shaped it. */
-    double in_range_pct, range_ratio;
+    double programs, error_pct, resident_error_pct, worst_error_pct, in_range_pct, range_ratio;
+    double cpu_error_pct;
 };
 
 /* Whatever does not apply, or was not measured, is NAN. */
@@ -120,11 +111,9 @@ struct advice {
     struct start_cost start;
     double payback_calls;
 
-    /* What the checks look at. The latency is one iteration's, and includes the tail. */
+    /* What the rules of thumb look at. The latency is one iteration's, and includes the tail. */
     double flop_per_byte, saved_s, tail_s, latency_s;
     enum check_result checks[CHECK_COUNT];
-    unsigned checks_failed, checks_unknown;
-    enum advice_verdict verdict;
 
     /* The doubts of each price that the answer rests on, and their union. */
     doubt_set price_doubts[PRICE_COUNT], doubts;
@@ -142,5 +131,5 @@ void advice_fit(struct advice *advice);
 double program_speedup(double fraction, double speedup);
 /* The single change that shortens the GPU's time most, among those that the run can price. */
 struct change best_change(const struct machine *machine, const struct advice *advice);
-/* Fills the checks, the verdict, the answer and its caveats. */
+/* Fills the rules of thumb, the answer and its caveats. */
 void advice_judge(struct advice *advice);

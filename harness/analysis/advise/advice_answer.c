@@ -38,13 +38,9 @@ static char *gain_in_words(const struct advice *advice)
 static void add_conditions(const struct advice *advice, char **text)
 {
     const bool *caveats = advice->caveats;
-    const struct bare_size *bare = &advice->question.bare_size;
     if (caveats[CAVEAT_NO_TRANSFERS])
         text_append(text, ", ", "%sif nothing crosses the bus",
                     advice->answer == ANSWER_NOT_WORTH_IT ? "even " : "");
-    if (caveats[CAVEAT_BARE_SIZE])
-        text_append(text, ", ", "if --%s is really %s bytes", bare->option,
-                    as_rounded(bare->bytes).text);
     if (caveats[CAVEAT_FAST_BUS])
         text_append(text, ", ", "on a bus %s faster than this card's",
                     as_factor(advice->bus_over_measured).text);

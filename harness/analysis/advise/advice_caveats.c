@@ -31,15 +31,19 @@ static const char *note_on_type(const struct workload *workload)
     if (workload->tensor || workload->serial || !(workload->flop_per_item > 0))
         return NULL;
     switch (workload->type) {
+    case TYPE_FP64:
+        return workload->gemm.k > 0 ? NULL
+                                    : "In fp64, --flop-per-item is priced as multiply-adds. Count "
+                                      "a lone addition or "
+                                      "multiplication as 2, a division or root as 25, and an exp, "
+                                      "log or sine as 60.";
     case TYPE_FP16:
         return "Without --tensor, fp16 is priced at the measured rate of pairs (__half2). One "
-               "number "
-               "at a time, as at the slow end of the range, has half that rate.";
+               "number at a time, as at the slow end of the range, has half that rate.";
     case TYPE_BF16:
         return "Without --tensor, bf16 is priced at the measured rate of FP16 pairs, which cards "
                "before Hopper may not reach. One number at a time, as at the slow end of the "
-               "range, "
-               "has half that rate.";
+               "range, has half that rate.";
     case TYPE_INT8:
         return "Without --tensor, int8 is priced as int32 arithmetic.";
     default:
@@ -72,22 +76,22 @@ void advice_print_omissions(const struct question *question, FILE *stream)
 void advice_print_trust(const struct advice *advice, FILE *stream)
 {
     const struct trust *trust = &advice->trust;
-    if (isnan(trust->in_range_pct + trust->range_ratio + trust->error_pct +
-              trust->resident_error_pct + trust->worst_error_pct)) {
+    if (isnan(trust->programs + trust->in_range_pct + trust->error_pct + trust->resident_error_pct +
+              trust->worst_error_pct))
+        print_paragraph(stream, 0,
+                        "The model's error on this card is unknown: the run has not tested this "
+                        "model. A new run of the whole suite does.");
+    else
         print_paragraph(
-            stream, 0, "The model's error on this card is unknown: %s.",
-            isnan(trust->error_pct)
-                ? "the run has no results of the prediction experiment"
-                : "the run tested an earlier model. A new run of the whole suite measures it");
-        return;
-    }
-    print_paragraph(
-        stream, 0,
-        "On programs that did not shape the model, its error on this card was %s at the median "
-        "with the round trip, %s with data resident, and %s at worst. The range held %s of their "
-        "times.",
-        as_measure(trust->error_pct, "%").text, as_measure(trust->resident_error_pct, "%").text,
-        as_measure(trust->worst_error_pct, "%").text, as_measure(trust->in_range_pct, "%").text);
+            stream, 0,
+            "On %s programs that did not shape the model, its error on this card was %s at the "
+            "median "
+            "with data resident, %s with the round trip, and %s at worst. The range held %s of "
+            "their "
+            "times.",
+            as_rounded(trust->programs).text, as_measure(trust->resident_error_pct, "%").text,
+            as_measure(trust->error_pct, "%").text, as_measure(trust->worst_error_pct, "%").text,
+            as_measure(trust->in_range_pct, "%").text);
     if (isnan(advice->workload.cpu_s) && !isnan(trust->cpu_error_pct))
         print_paragraph(stream, 0,
                         "The CPU's time is rougher: it was off by %s at the median even on "

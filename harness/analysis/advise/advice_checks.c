@@ -1,4 +1,4 @@
-/* The checklist: the verdict, and what each check found. */
+/* The four rules of thumb, and what each found. */
 
 #include "harness/analysis/advise/advice_text.h"
 
@@ -44,28 +44,6 @@ static char *latency_evidence(const struct advice *advice)
                        as_duration(advice->latency_s).text, as_duration(advice->tail_s).text);
 }
 
-static void print_verdict(const struct advice *advice, FILE *stream)
-{
-    const unsigned failed = advice->checks_failed, unknown = advice->checks_unknown;
-    char *reasons = NULL;
-    if (advice->speedup < 1)
-        text_append(&reasons, "; ", "the GPU would be slower");
-    if (failed > 0)
-        text_append(&reasons, "; ", "%u %s", failed, failed == 1 ? "check fails" : "checks fail");
-    if (unknown > 0)
-        text_append(&reasons, "; ", "%u %s input", unknown,
-                    unknown == 1 ? "check lacks its" : "checks lack their");
-    if (!reasons)
-        reasons = text_copy("every check passes");
-    if (advice->caveats[CAVEAT_IMPOSSIBLE_KERNEL])
-        text_append(&reasons, "; ", "--kernel-time is impossible");
-    if (advice->caveats[CAVEAT_DOUBTED])
-        text_append(&reasons, "; ", "the run is doubted");
-    print_heading(stream, "Verdict for %s: %s%s (%s)", advice->run->name,
-                  advice_verdict_names[advice->verdict], doubt_mark(advice), reasons);
-    free(reasons);
-}
-
 void advice_print_checks(const struct advice *advice, FILE *stream)
 {
     static const struct {
@@ -77,9 +55,8 @@ void advice_print_checks(const struct advice *advice, FILE *stream)
         [CHECK_TRANSFERS] = {"resident, or transfers that pay", transfers_evidence},
         [CHECK_LATENCY] = {"a budget above 1 ms and the p99", latency_evidence},
     };
-    print_verdict(advice, stream);
     struct text_table table = {"lll"};
-    TEXT_TABLE_ADD(&table, "check", "result", "found");
+    TEXT_TABLE_ADD(&table, "reason, by rule of thumb", "result", "found");
     for (size_t i = 0; i < CHECK_COUNT; i++) {
         char *evidence = checks[i].evidence(advice);
         TEXT_TABLE_ADD(&table, checks[i].demand, check_result_names[advice->checks[i]], evidence);

@@ -13,13 +13,15 @@ static void add_number(struct table *table, const char *key, double value)
 
 static void add_checks(struct table *table, const struct advice *advice)
 {
+    unsigned counts[CHECK_RESULT_COUNT] = {0};
     for (size_t i = 0; i < CHECK_COUNT; i++) {
+        counts[advice->checks[i]]++;
         char *key = text_format("check_%s", check_names[i]);
         TABLE_ADD(table, key, check_result_names[advice->checks[i]]);
         free(key);
     }
-    add_number(table, "checks_failed", advice->checks_failed);
-    add_number(table, "checks_unknown", advice->checks_unknown);
+    add_number(table, "checks_failed", counts[CHECK_FAIL]);
+    add_number(table, "checks_unknown", counts[CHECK_UNKNOWN]);
 }
 
 static void add_caveats(struct table *table, const struct advice *advice)
@@ -59,7 +61,6 @@ static struct table keys_and_values(const struct advice *advice)
     add_number(&table, "prediction_worst_error_pct", advice->trust.worst_error_pct);
     add_number(&table, "prediction_cpu_error_pct", advice->trust.cpu_error_pct);
     add_checks(&table, advice);
-    TABLE_ADD(&table, "verdict", advice_verdict_names[advice->verdict]);
     TABLE_ADD(&table, "doubts", doubts_text(advice->doubts).text);
     TABLE_ADD(&table, "cpu_code", models_cpu ? cpu_code_names[advice->workload.cpu_code] : "");
     add_number(&table, "gpu_s_low", advice->gpu.total_s.low);

@@ -1,4 +1,4 @@
-/* From the costs to four checks, their verdict, and the answer. */
+/* From the costs to the answer, its caveats, and the four rules of thumb. */
 
 #include "harness/analysis/advise/advice.h"
 
@@ -7,7 +7,6 @@ const char *const answer_names[ANSWER_COUNT] = {"worth-it", "marginal", "not-wor
 const char *const caveat_names[CAVEAT_COUNT] = {
     [CAVEAT_DOUBTED] = "doubted",
     [CAVEAT_NO_TRANSFERS] = "no-transfers",
-    [CAVEAT_BARE_SIZE] = "size-without-unit",
     [CAVEAT_IMPOSSIBLE_KERNEL] = "impossible-kernel-time",
     [CAVEAT_FAST_BUS] = "fast-bus",
     [CAVEAT_ONE_CALL] = "one-call",
@@ -16,7 +15,6 @@ const char *const caveat_names[CAVEAT_COUNT] = {
 };
 const char *const check_names[CHECK_COUNT] = {"items", "intensity", "transfers", "latency"};
 const char *const check_result_names[CHECK_RESULT_COUNT] = {"pass", "fail", "unknown"};
-const char *const advice_verdict_names[ADVICE_VERDICT_COUNT] = {"go", "warning", "no"};
 
 static const double FEWEST_ITEMS = 1e5, LEAST_BUDGET_S = 1e-3;
 
@@ -50,13 +48,6 @@ static void add_checks(struct advice *advice)
     checks[CHECK_LATENCY] =
         check_result_of(true, isnan(question->budget_s) ||
                                   question->budget_s > fmax(LEAST_BUDGET_S, advice->latency_s));
-    for (size_t i = 0; i < CHECK_COUNT; i++) {
-        advice->checks_failed += checks[i] == CHECK_FAIL;
-        advice->checks_unknown += checks[i] == CHECK_UNKNOWN;
-    }
-    advice->verdict = advice->checks_failed >= 2 || advice->speedup < 1    ? ADVICE_NO
-                      : advice->checks_failed + advice->checks_unknown > 0 ? ADVICE_WARNING
-                                                                           : ADVICE_GO;
 }
 
 static enum answer answer_of(const struct outlook *outlook, double budget_s)
@@ -76,7 +67,6 @@ static void add_caveats(struct advice *advice)
     bool *caveats = advice->caveats;
     caveats[CAVEAT_DOUBTED] = advice->doubts != 0;
     caveats[CAVEAT_NO_TRANSFERS] = advice->checks[CHECK_TRANSFERS] == CHECK_UNKNOWN;
-    caveats[CAVEAT_BARE_SIZE] = question->bare_size.option != NULL;
     caveats[CAVEAT_IMPOSSIBLE_KERNEL] = advice->kernel_check.too_fast;
     caveats[CAVEAT_FAST_BUS] = advice->bus_over_measured > FAST_BUS;
     caveats[CAVEAT_ONE_CALL] = counts_start && isnan(question->calls);

@@ -88,7 +88,7 @@ static void print_gains(const struct advice *advice, FILE *stream)
 static void print_one(const struct advice *advice, FILE *stream)
 {
     static void (*const sections[])(const struct advice *, FILE *) = {
-        advice_print_answer, advice_print_times, print_gains, advice_print_checks};
+        advice_print_answer, advice_print_checks, advice_print_times, print_gains};
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         sections[i](advice, stream);
         fputc('\n', stream);
@@ -102,7 +102,7 @@ static void print_one(const struct advice *advice, FILE *stream)
 static void add_row(struct text_table *table, const struct advice *advice)
 {
     if (advice_refused(advice)) {
-        TEXT_TABLE_ADD(table, advice->run->name, "no answer", "", "", "", "", "", "", "", "");
+        TEXT_TABLE_ADD(table, advice->run->name, "no answer", "", "", "", "", "", "", "");
         return;
     }
     const struct estimate gpu_s = advice->gpu.total_s;
@@ -113,7 +113,6 @@ static void add_row(struct text_table *table, const struct advice *advice)
                    as_duration(gpu_s.high).text, as_duration(advice->cpu_s).text);
     text_table_add(table, "%s%s", as_gain(advice->outlook.gain).text, mark);
     TEXT_TABLE_ADD(table, advice->bottleneck, advice->change.name ? advice->change.name : "");
-    text_table_add(table, "%s%s", advice_verdict_names[advice->verdict], mark);
 }
 
 static void print_notes_on_row(const struct advice *advice, FILE *stream)
@@ -133,9 +132,9 @@ static void print_notes_on_row(const struct advice *advice, FILE *stream)
 
 static void print_rows(const struct advice *advices, size_t count, FILE *stream)
 {
-    struct text_table table = {"llrrrrrlll"};
+    struct text_table table = {"llrrrrrll"};
     TEXT_TABLE_ADD(&table, "run", "answer", "GPU", "tuned", "plain", "CPU", "program", "bottleneck",
-                   "best change", "verdict");
+                   "best change");
     bool doubted = false;
     for (size_t i = 0; i < count; i++) {
         add_row(&table, &advices[i]);

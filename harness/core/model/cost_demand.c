@@ -35,7 +35,7 @@ const struct craft tuned_craft = {
 
 const struct craft likely_craft = {
     .instructions_per_flop = 0.7,
-    .fp64_turns_per_flop = 1,
+    .fp64_turns_per_flop = 0.55,
     .pairs_halves = true,
     .dram_share = 0.98,
     .vector_width = 4,
@@ -300,7 +300,7 @@ struct demand demand_of(struct machine *machine, const struct workload *workload
     add_streams(machine, workload, craft, &demand);
     add_gathers(machine, workload, craft, &demand);
     add_atomics(machine, workload, craft, &demand);
-    /* A run of release 1.0 lacks this price, and the threads' waiting then stands in for it. */
+    /* Without this price, the threads' waiting stands in for it. */
     if (!craft->at_best && workload->gemm.k == 0 && machine_has(machine, PRICE_BLOCK_DISPATCH_NS))
         demand.work[RESOURCE_DISPATCH] = workload_blocks(workload);
     return demand;

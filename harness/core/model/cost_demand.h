@@ -9,7 +9,9 @@
 struct craft {
     /* 0.5 if all arithmetic is multiply-adds, and nothing else is issued. */
     double instructions_per_flop;
-    /* Turns of the FP64 pipeline, where a division or a sine takes more than its 20 FLOP. */
+    /* FP64 is described in turns of its pipeline, as 2 FLOP each, since no one share fits both
+     * a polynomial and a sine. More than 0.5 is for fetching operands, or for a count in plain
+     * FLOP. */
     double fp64_turns_per_flop;
     /* 16-bit numbers go two to an instruction. */
     bool pairs_halves;

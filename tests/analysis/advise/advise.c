@@ -20,9 +20,9 @@ Test(advise, a_faster_kernel_loses_to_the_bus)
     expect_word(csv, "kernel_s", "0.04");
     expect_near(csv, "gpu_s", 0.08);
     expect_near(csv, "speedup", 0.625);
-    expect_word(csv, "verdict", "no");
+    expect_word(csv, "answer", "not-worth-it");
     const char *text = advise_on(run_without(""), BUS_BOUND).out;
-    expect_says(text, "Round GPU: no");
+    expect_says(text, "Round GPU: not-worth-it");
     expect_says(text, "80.0 ms");
     expect_says(text, "500 MB / 25 GB/s = 20 ms");
 }
@@ -54,7 +54,7 @@ Test(advise, a_tuned_kernel_runs_at_its_ceiling_and_an_ordinary_one_below_it)
     expect_word(csv, "bottleneck", "compute");
     csv = csv_of(COMPUTE_BOUND " --type fp64");
     expect_near(csv, "gpu_s_low", 51.2e-3);
-    expect_near(csv, "kernel_s", 2 * 51.2e-3);
+    expect_near(csv, "kernel_s", 1.1 * 51.2e-3);
     expect_near(csv, "cpu_s", 67.104e-3);
     expect_word(csv, "best_change", "fp32");
     csv = csv_of(MEMORY_BOUND);
@@ -204,7 +204,7 @@ Test(advise, serial_work_runs_on_one_thread_and_fails_the_first_check)
     expect_near(csv, "cpu_s", 0.5 + 0.08);
     expect_word(csv, "check_items", "fail");
     expect_word(csv, "bottleneck", "latency");
-    expect_word(csv, "verdict", "no");
+    expect_word(csv, "answer", "not-worth-it");
 }
 
 Test(advise, data_crosses_on_every_iteration_unless_it_is_resident)
@@ -230,8 +230,8 @@ Test(advise, data_crosses_on_every_iteration_unless_it_is_resident)
 
 Test(advise, small_copies_are_all_latency)
 {
-    expect_near(csv_of(COMPUTE_BOUND " --upload 4 --download 4"), "transfer_s", 20e-6 - 10e-6);
-    expect_near(csv_of(COMPUTE_BOUND " --upload 4 --pageable"), "transfer_s", 7e-6);
+    expect_near(csv_of(COMPUTE_BOUND " --upload 4B --download 4B"), "transfer_s", 20e-6 - 10e-6);
+    expect_near(csv_of(COMPUTE_BOUND " --upload 4B --pageable"), "transfer_s", 7e-6);
     expect_near(csv_of(COMPUTE_BOUND " --upload 100kB"), "transfer_s", 7e-6 + 5e-6);
 }
 
@@ -244,39 +244,39 @@ Test(advise, short_kernels_wait_for_their_launches)
     expect_near(csv, "best_change_gain", 2);
 }
 
-Test(advise, the_verdict_counts_failed_and_unknown_checks)
+Test(advise, failed_and_unknown_rules_of_thumb_are_counted)
 {
 #define FAST "--cpu-time 1s --kernel-time 10us "
 #define SOUND FAST "--items 1e5 --flop-per-item 8 --bytes-per-item 8 "
     static const struct {
-        const char *options, *failed, *verdict;
+        const char *options, *failed, *unknown;
     } cases[] = {
-        {SOUND "--resident", "0", "go"},
-        {SOUND "--upload 0", "0", "go"},
-        {SOUND "--upload 1GB", "0", "go"},
-        {SOUND, "0", "warning"},
-        {FAST "--resident", "0", "warning"},
-        {SOUND "--resident --items 99999", "1", "warning"},
-        {SOUND "--resident --serial", "1", "warning"},
-        {SOUND "--resident --flop-per-item 7.9", "1", "warning"},
-        {SOUND "--resident --bytes-per-item 0", "0", "go"},
-        {SOUND "--resident --items 99999 --flop-per-item 7.9", "2", "no"},
-        {SOUND "--upload 21GB", "1", "no"},
-        {SOUND "--upload 7GB --download 7GB --resident --cpu-time 0.5s", "0", "no"},
-        {SOUND "--upload 15GB --download 15GB --resident", "1", "no"},
-        {SOUND "--resident --budget 1ms", "1", "warning"},
-        {SOUND "--resident --budget 1.1ms", "0", "go"},
+        {SOUND "--resident", "0", "0"},
+        {SOUND "--upload 0", "0", "0"},
+        {SOUND "--upload 1GB", "0", "0"},
+        {SOUND, "0", "1"},
+        {FAST "--resident", "0", "2"},
+        {SOUND "--resident --items 99999", "1", "0"},
+        {SOUND "--resident --serial", "1", "0"},
+        {SOUND "--resident --flop-per-item 7.9", "1", "0"},
+        {SOUND "--resident --bytes-per-item 0", "0", "0"},
+        {SOUND "--resident --items 99999 --flop-per-item 7.9", "2", "0"},
+        {SOUND "--upload 21GB", "1", "0"},
+        {SOUND "--upload 7GB --download 7GB --resident --cpu-time 0.5s", "0", "0"},
+        {SOUND "--upload 15GB --download 15GB --resident", "1", "0"},
+        {SOUND "--resident --budget 1ms", "1", "0"},
+        {SOUND "--resident --budget 1.1ms", "0", "0"},
         /* 2.01 ms, and a tail of 0.5. */
-        {SOUND "--resident --kernel-time 2ms --budget 2.5ms", "1", "warning"},
-        {SOUND "--resident --kernel-time 2ms --budget 2.6ms", "0", "go"},
-        {SOUND "--upload 200MB --iterations 50 --budget 10ms", "1", "warning"},
-        {SOUND "--upload 200MB --iterations 50 --budget 11ms", "0", "go"},
-        {SOUND "--upload 200MB --iterations 50 --budget 2ms --resident", "0", "go"},
+        {SOUND "--resident --kernel-time 2ms --budget 2.5ms", "1", "0"},
+        {SOUND "--resident --kernel-time 2ms --budget 2.6ms", "0", "0"},
+        {SOUND "--upload 200MB --iterations 50 --budget 10ms", "1", "0"},
+        {SOUND "--upload 200MB --iterations 50 --budget 11ms", "0", "0"},
+        {SOUND "--upload 200MB --iterations 50 --budget 2ms --resident", "0", "0"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *csv = csv_of(cases[i].options);
         cr_expect(text_equal(word_at(csv, "checks_failed"), cases[i].failed) &&
-                      text_equal(word_at(csv, "verdict"), cases[i].verdict),
+                      text_equal(word_at(csv, "checks_unknown"), cases[i].unknown),
                   "%s:\n%s", cases[i].options, csv);
     }
 }
@@ -297,10 +297,10 @@ Test(advise, it_names_its_cpu_and_its_measured_error)
 Test(advise, data_that_the_card_cannot_hold_is_not_resident)
 {
     const char *work = "--items 1e9 --flop-per-item 1000 --bytes-per-item 16 --iterations 100";
-    expect_word(csv_of(kept(text_format("%s --resident --upload 15GB", work))), "verdict", "go");
+    expect_word(csv_of(kept(text_format("%s --resident --upload 15GB", work))), "check_transfers",
+                "pass");
     const char *csv = csv_of(kept(text_format("%s --resident --upload 17GB", work)));
     expect_word(csv, "check_transfers", "fail");
-    expect_word(csv, "verdict", "warning");
     expect_word(csv_of(kept(text_format("%s --upload 15GB", work))), "best_change", "resident");
     expect_word(csv_of(kept(text_format("%s --upload 17GB", work))), "best_change", "overlap");
 }

@@ -68,7 +68,7 @@ Test(advise_cases, resident_memory_bound_work_is_worth_it_although_a_check_fails
     const char *csv = csv_of(options);
     expect_between(csv, "speedup", 2000, 2600);
     expect_word(csv, "answer", "worth-it");
-    expect_word(csv, "verdict", "warning");
+    expect_word(csv, "check_intensity", "fail");
     expect_first_line(text_of(options), ": worth-it");
 }
 
@@ -77,7 +77,9 @@ Test(advise_cases, a_thousandth_of_a_program_is_not_worth_it_although_every_chec
     const char *options =
         "--items 1e8 --flop-per-item 200 --bytes-per-item 16 --resident --fraction 0.001";
     expect_word(csv_of(options), "answer", "not-worth-it");
-    expect_word(csv_of(options), "verdict", "go");
+    expect_word(csv_of(options), "checks_failed", "0");
+    expect_silent_on(csv_of(options), "verdict");
+    expect_silent_on(text_of(options), "Verdict");
     expect_first_line(text_of(options), "not-worth-it (the program gains nothing)");
 }
 
@@ -197,7 +199,7 @@ Test(advise_cases, a_run_of_the_first_release_names_what_to_measure_for_a_new_qu
     }
     const char *text = advise_on(H100, SMALL_CALL).out;
     expect_says(text, "not counted; measure a run that includes: allocation");
-    expect_says(text, "the run tested an earlier model");
+    expect_says(text, "the run has not tested this model");
 }
 
 Test(advise_cases, the_likeliest_time_lies_in_its_range)
@@ -226,4 +228,13 @@ Test(advise_cases, the_likeliest_time_lies_in_its_range)
         expect_between(csv, "gpu_s", 1.01 * number_at(csv, "gpu_s_low"),
                        number_at(csv, "gpu_s_high") / 1.01);
     }
+}
+
+/* It took 222 us on an H100. */
+Test(advise_cases, multiply_adds_in_fp64_run_near_their_ceiling)
+{
+    const char *options =
+        "--items 16777216 --flop-per-item 400 --bytes-per-item 16 --type fp64 --upload 0";
+    expect_between(csv_of(options), "gpu_s", 0.9 * 222e-6, 1.1 * 222e-6);
+    expect_says(text_of(options), "priced as multiply-adds");
 }

@@ -42,16 +42,13 @@ Test(advise_caveats, a_doubted_answer_is_marked_wherever_it_stands)
     expect_first_line(text, ": worth-it? (");
     expect_first_line(text, "the run is doubted: busy-host)");
     expect_says(text, "Speed-up:      25x? = ");
-    expect_says(text, ": go? (every check passes; the run is doubted)");
     const char *csv = csv_on(BUSY, SMALL);
     expect_word(csv, "answer", "worth-it");
-    expect_word(csv, "verdict", "go");
     expect_word(csv, "answer_caveats", "doubted start-unknown");
     text = advise_on(H100, kept(text_format("%s " SMALL, BUSY))).out;
     expect_says(text, " worth-it? ");
     expect_says(text, " 25x? ");
-    expect_says(text, " go?\n");
-    cr_expect_eq(count_of(text, "?"), 4, "three marks and their legend in:\n%s", text);
+    cr_expect_eq(count_of(text, "?"), 3, "two marks and their legend in:\n%s", text);
     expect_silent_on(text_of(SMALL), "?");
 }
 
@@ -183,24 +180,8 @@ Test(advise_caveats, a_bus_far_faster_than_the_cards_is_a_condition)
     expect_silent_on(text_of(WORK " --upload 1GB --bus-rate 60GB/s"), "on a bus");
 }
 
-Test(advise_caveats, a_likely_slip_that_release_1_0_took_is_answered_with_a_warning)
+Test(advise_caveats, a_size_that_is_no_slip_is_taken)
 {
-    static const char *const cases[][2] = {
-        {"--upload 1GB --upload 1MB", "1MB counts, and 1GB does not"},
-        {"--type fp64 --type fp32", "--type is given more than once"},
-        {"--upload 120", "--upload 120 is 120 bytes; write 120MB"},
-        {"--upload 1GB --download 40", "--download 40 is 40 bytes"},
-        {"--pageable", "--pageable is given without"},
-        {"--bytes-per-item 0 --stride 4", "--stride is given without"},
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const struct outcome_of_program outcome =
-            advise_on(H100, kept(text_format(WORK " %s", cases[i][0])));
-        cr_expect_eq(outcome.status, 0, "%s", cases[i][0]);
-        expect_says(outcome.err, cases[i][1]);
-    }
-    expect_first_line(text_of(WORK " --upload 120"), "if --upload is really 120 bytes");
-    expect_word(csv_of(WORK " --upload 120 --cpu-time 1s"), "answer_caveats", "size-without-unit");
     static const char *const sound[] = {
         WORK " --upload 120B", WORK " --upload 1.2e8", WORK " --upload 0",
         "--items 1000 --bytes-per-item 8 --upload 4000", WORK " --upload 200GB --footprint 1GB"};

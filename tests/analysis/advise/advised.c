@@ -14,8 +14,15 @@ struct outcome_of_program advise_on(const char *run, const char *options)
     const char *argv[64] = {WARPGAUGE_PROGRAM, "advise", run};
     char *rest = text_copy(options);
     kept(rest);
-    for (size_t count = 3; rest && *rest && count + 1 < COUNT_OF(argv); count++)
-        argv[count] = strsep(&rest, " ");
+    for (size_t count = 3; rest && *rest && count + 1 < COUNT_OF(argv);) {
+        const char *word = strsep(&rest, " ");
+        const bool is_replaced = strncmp(word, "--", 2) == 0 && rest && *rest != '-' &&
+                                 strstr(rest, kept(text_format(" %s ", word)));
+        if (is_replaced)
+            strsep(&rest, " ");
+        else
+            argv[count++] = word;
+    }
     return run_program(argv);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-/* Asking `advise`, and reading its answer. Options are separated by spaces. */
+/* Asking `advise`, and reading its answer. Options are separated by spaces, and a later value
+ * replaces an earlier one. */
 
 #include "tests/support/program.h"
 

@@ -53,7 +53,9 @@ const struct command advise_command = {
     .options =
         {
             {"items", "N", "items in one iteration, such as 1e6"},
-            {"flop-per-item", "N", "a multiply-add is 2; a division, root, exp, log or sine 20"},
+            {"flop-per-item", "N",
+             "a multiply-add is 2; a division, root, exp, log or sine 20. In fp64 a lone addition "
+             "or multiplication is 2, a division or root 25, and the others 60"},
             {"bytes-per-item", "SIZE", "memory read and written for an item"},
             {"type", "fp32|fp64|fp16|bf16|tf32|fp8|int8|int32", "fp32 by default"},
             {"tensor", NULL, "the arithmetic runs on tensor cores"},

@@ -142,7 +142,6 @@ static bool counters_fit(const struct workload *workload, struct error *error)
                as_size(workload_counter_bytes(workload)).text, as_size(most_bytes).text);
 }
 
-/* Each of these involves an option that release 1.0 lacked, and so may be refused. */
 static bool figures_agree(const struct question *question, struct error *error)
 {
     const struct workload *workload = &question->workload;
@@ -173,21 +172,21 @@ static bool figures_agree(const struct question *question, struct error *error)
     return true;
 }
 
-/* Release 1.0 accepted what the next three find, so they only warn. */
-static void warn_of_repeats(const struct arguments *arguments)
+static bool each_has_one_value(const struct arguments *arguments, struct error *error)
 {
     for (size_t i = 0; i < MAX_OPTIONS; i++) {
         const struct words values = arguments->values[i];
-        for (size_t earlier = 0; earlier + 1 < values.count; earlier++) {
-            const char *last = values.items[values.count - 1];
-            if (*last)
-                tell("--%s is given more than once: %s counts, and %s does not",
-                     arguments->command->options[i].name, last, values.items[earlier]);
-        }
+        for (size_t later = 1; later < values.count; later++)
+            if (!text_equal(values.items[0], values.items[later]))
+                return fail_as(error, ERROR_USAGE, "--%s is given as both %s and %s; give one",
+                               arguments->command->options[i].name, values.items[0],
+                               values.items[later]);
     }
+    return true;
 }
 
-static void warn_of_idle_options(const struct arguments *arguments, const struct workload *workload)
+static bool options_apply(const struct arguments *arguments, const struct workload *workload,
+                          struct error *error)
 {
     const bool copies = workload->upload_bytes + workload->download_bytes > 0;
     const struct {
@@ -201,27 +200,28 @@ static void warn_of_idle_options(const struct arguments *arguments, const struct
     };
     for (size_t i = 0; i < COUNT_OF(options); i++)
         if (option_given(arguments, options[i].name) && !options[i].has)
-            tell("--%s is given without the %s that it applies to", options[i].name,
-                 options[i].needs);
+            return fail_as(error, ERROR_USAGE,
+                           "--%s has nothing to apply to: leave it out, or give %s above 0",
+                           options[i].name, options[i].needs);
+    return true;
 }
 
 /* Someone who means megabytes writes a small number, which is tiny beside the work. */
-static void warn_of_bare_sizes(const struct arguments *arguments, struct question *question)
+static bool sizes_have_units(const struct arguments *arguments, const struct workload *workload,
+                             struct error *error)
 {
     static const char *const names[] = {"upload", "download", "footprint", "gather-table"};
     const double most_bytes = 1e4, times_smaller = 1000;
-    const struct workload *workload = &question->workload;
     const double work_bytes = workload->items * fmax(1, workload->bytes_per_item);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const char *text = option_text(arguments, names[i], "");
         const double bytes = parse_number(text);
-        if (!(bytes > 0 && bytes < most_bytes) || times_smaller * bytes > work_bytes)
-            continue;
-        tell("--%s %s is %s bytes; write %sMB for megabytes, or %sB if bytes are meant", names[i],
-             text, text, text, text);
-        if (!question->bare_size.option)
-            question->bare_size = (struct bare_size){names[i], bytes};
+        if (bytes > 0 && bytes < most_bytes && !(times_smaller * bytes > work_bytes))
+            return fail_as(error, ERROR_USAGE,
+                           "--%s %s needs a unit: write %sMB for megabytes, or %sB for bytes",
+                           names[i], text, text, text);
     }
+    return true;
 }
 
 /* The model needs the work, unless the user has timed both sides. */
@@ -256,8 +256,9 @@ bool question_read(const struct arguments *arguments, struct question *question,
     };
     struct workload *workload = &question->workload;
     unsigned cpu_code = workload->cpu_code;
-    if (!read_numbers(arguments, question, error) || !options_agree(arguments, error) ||
-        !read_type(arguments, workload, error) || !read_gemm(arguments, workload, error) ||
+    if (!each_has_one_value(arguments, error) || !read_numbers(arguments, question, error) ||
+        !options_agree(arguments, error) || !read_type(arguments, workload, error) ||
+        !read_gemm(arguments, workload, error) ||
         !option_choice(arguments, "cpu-code", &cpu_code, error))
         return false;
     workload->pageable = option_given(arguments, "pageable");
@@ -267,11 +268,7 @@ bool question_read(const struct arguments *arguments, struct question *question,
     workload->private_atomics = option_given(arguments, "private-atomics");
     workload->cpu_code =
         workload->serial && !question->cpu_code_given ? CPU_CODE_SCALAR : (enum cpu_code)cpu_code;
-    if (!counters_fit(workload, error) || !describes_work(workload, error) ||
-        !figures_agree(question, error))
-        return false;
-    warn_of_repeats(arguments);
-    warn_of_idle_options(arguments, workload);
-    warn_of_bare_sizes(arguments, question);
-    return true;
+    return counters_fit(workload, error) && describes_work(workload, error) &&
+           sizes_have_units(arguments, workload, error) && figures_agree(question, error) &&
+           options_apply(arguments, workload, error);
 }
