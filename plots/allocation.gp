@@ -8,14 +8,14 @@ bytes_x = 1
 log_y = 10
 call 'curve.gp' 'cudaMalloc' 'variant("malloc")'
 call 'curve.gp' 'a pool that keeps' 'variant("pool")'
-call 'note.gp' (finding('%s× faster at 16 MiB', 'pool_speedup')) (2 ** 24)
+call 'note.gp' (finding('%s× faster at 16 MiB', 'pool_speedup'))
 call 'curve.gp' 'a pool that releases' 'variant("trimmed-pool")'
 call 'panel.gp' 'Get, use and free device memory'
 
 bytes_x = 1
 log_y = 10
 call 'curve.gp' 'cudaHostAlloc' 'variant("host-alloc")'
-call 'note.gp' (scaled_finding('%s ms at 16 MiB', 'host_alloc_free_us', 1e-3)) (2 ** 24)
+call 'note.gp' (scaled_finding('%s ms at 16 MiB', 'host_alloc_free_us', 1e-3))
 call 'curve.gp' 'cudaHostRegister' 'variant("host-register")'
 call 'panel.gp' 'Get, use and free pinned memory'
 

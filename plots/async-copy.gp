@@ -14,7 +14,7 @@ do for [n = 1:3] {
     log_x = 2
     y_to = survey_most
     call 'curve.gp' 'more stages' 'variant(way) && is("blocks_per_sm", "1")'
-    call 'note.gp' (finding('8 stages: %s×', word('register_prefetch async_copy bulk_copy', n) . '_speedup')) far
+    call 'note.gp' (finding('8 stages: %s×', word('register_prefetch async_copy bulk_copy', n) . '_speedup'))
     call 'curve.gp' 'more blocks' 'variant(way) && is("stages", "1")'
     call 'panel.gp' (word("'Plain loads' cp.async 'Bulk copies'", n))
 }

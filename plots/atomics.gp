@@ -1,6 +1,6 @@
 call 'figure.gp' 'atomics' 'gop_per_s' 4
 multiples = 1
-panel_height_in = 2
+panel_height_in = 2.2
 # warp-sum has no axis of addresses: it adds to one.
 x = '(variant("warp-sum") ? 1 : cell("addresses"))'
 x_label = 'addresses'
@@ -13,13 +13,11 @@ do for [memory in "global shared"] {
         log_y = 10
         y_from = survey_least / 3
         y_to = survey_most * 2
-        # A marker before the name of a lone point would pass for a second point.
-        keyed = memory eq "global"
         do for [way in (memory eq "global" ? "adjacent scattered warp-sum" : "shared private")] {
             call 'curve.gp' way 'variant(way) && is("type", type)'
             if (curve_count == 1) {
                 call 'note.gp' (finding('one word: %s', 'atomic' . (memory eq "shared" ? '_shared' : '') . \
-                    (type eq "fp32" ? '_float' : '') . '_one_address_gop_per_s')) 1
+                    (type eq "fp32" ? '_float' : '') . '_one_address_gop_per_s'))
             }
         }
         call 'panel.gp' ((type eq "fp32" ? 'FP32, ' : 'INT32, ') . memory)

@@ -15,7 +15,7 @@ if (sideways) {
                 font small_font textcolor rgb ink
         }
         # An empty row would read as zero.
-        if (point_count <= most_points && (sum [each = 1:point_count] point_x[each] == category) == 0) {
+        if (!strstrt(filled_rows, sprintf("(%d)", category))) {
             set label "no result" at screen across(frame_left + 0.04), first category font ",8" textcolor rgb host_grey
         }
         if (look ne "bars" && category % 2) {

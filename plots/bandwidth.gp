@@ -9,10 +9,10 @@ bytes_x = 1
 log_y = 10
 y_to = 2 * constant(1, 'l1_read_gb_per_s')
 call 'curve.gp' 'read' 'variant("read")'
-call 'note.gp' (finding('L1: %s', 'l1_read_gb_per_s')) (2 ** 15)
-call 'note.gp' (finding('DRAM: %s', 'dram_read_gb_per_s')) far
+call 'note.gp' (finding('L1: %s', 'l1_read_gb_per_s'))
+call 'note.gp' (finding('DRAM: %s', 'dram_read_gb_per_s'))
 call 'curve.gp' 'read past L1' 'variant("read-past-l1")'
-call 'note.gp' (finding('L2: %s', 'l2_read_gb_per_s')) (l2_bytes(1) / 2)
+call 'note.gp' (finding('L2: %s', 'l2_read_gb_per_s'))
 call 'panel.gp' 'Reading'
 
 bytes_x = 1

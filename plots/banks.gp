@@ -9,11 +9,10 @@ do for [warps in "1 32"] {
     # The cost follows a stride's factors, so neighbours say nothing of each other.
     look = 'unjoined'
     model_look = 'marks'
-    keyed = 1
     call 'curve.gp' 'strided' 'variant("strided") && is("warps", warps)'
-    call 'note.gp' (warps eq "1" ? finding('%s cycles a conflict', 'bank_conflict_cycles') \
-        : finding('padding: %s× faster', 'bank_padding_speedup')) 32
+    if (warps eq "1") { call 'note.gp' (finding('%s cycles a conflict', 'bank_conflict_cycles')) }
     call 'curve.gp' 'padded' 'variant("padded") && is("warps", warps)'
+    if (warps eq "32") { call 'note.gp' (finding('%s× faster', 'bank_padding_speedup')) }
     call 'curve.gp' 'broadcast' 'variant("broadcast") && is("warps", warps)'
     call 'panel.gp' (warps eq "1" ? 'One warp' : '32 warps')
 }

@@ -14,6 +14,7 @@ if (!curve_is) {
 }
 curve_style[curve_count] = curve_is
 curve_label[curve_count] = ARG1 . (ARGC > 2 ? ARG3 : "")
+curve_notes[curve_count] = ""
 on_host = 0
 
 scaled(text) = sprintf("%s * (%s)", expression(text), scale)
@@ -21,9 +22,6 @@ beside(own, usual) = scaled(own eq "" && y eq result ? usual : own)
 drawable(number, base) = known(number) && abs(number) < 1e100 && (!base || number > 1e-100)
 or_else(number, other) = drawable(number, log_y) ? number : other
 widen(number) = (y_least = smaller(y_least, number), y_most = larger(y_most, number))
-list_point(at, number, low, high, model) = (point_count = point_count + 1, point_count > most_points ? 0 : \
-    (point_x[point_count] = at, point_y[point_count] = number, point_model[point_count] = model, \
-     point_low[point_count] = low, point_high[point_count] = high, point_series[point_count] = series_of(curve_count, run)))
 note_leap(place) = (leap = larger(leap, abs(place - last_place)), last_place = place)
 # A wild interval may leave the panel, so that it does not flatten the curves.
 keep_row(at, number, low, high, model, shown) = (row_count = row_count + 1, note_leap(warp(at, log_x || bytes_x)), \
@@ -31,7 +29,7 @@ keep_row(at, number, low, high, model, shown) = (row_count = row_count + 1, note
     model_count = model_count + known(model), x_least = smaller(x_least, at), x_most = larger(x_most, at), \
     widen(number), widen(or_else(model, number)), widen(larger(or_else(low, number), number / 3.0)), \
     widen(smaller(or_else(high, number), number * (log_y ? 3 : 1.3))), \
-    list_point(at, number, or_else(low, number), or_else(high, number), model), \
+    filled_rows = filled_rows . (categories eq "" ? "" : sprintf("(%g)", at)), \
     strays = strays || !(abs(model - number) <= 0.3 * abs(number)), \
     sprintf("%.12g,%.10g,%.7g,%.7g,%.7g,%s,%.7g,%d", at, number, or_else(low, number), or_else(high, number), \
         or_else(model, NaN), shown, larger(larger(number, high), model), row_doubted(0)))
@@ -52,6 +50,7 @@ do for [run = 1:run_count] {
     leap = 0
     last_place = NaN
     call 'read.gp' (source) (block_of(curve_count, run)) curve_rows curve_row
+    point_count = point_count + row_count
     series_rows[series_of(curve_count, run)] = row_count
     series_doubted[series_of(curve_count, run)] = has_doubt
     series_strays[series_of(curve_count, run)] = strays

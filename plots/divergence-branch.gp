@@ -9,7 +9,7 @@ do for [arm in "4 32 256"] {
     log_x = 2
     log_y = 10
     call 'curve.gp' 'divergent' 'variant("divergent") && is("arm_fmas", arm)'
-    if (arm eq "32") { call 'note.gp' (finding('%s× slower', 'branch_32way_slowdown')) 32 }
+    if (arm eq "32") { call 'note.gp' (finding('%s× slower at 32', 'branch_32way_slowdown')) }
     call 'curve.gp' 'grouped' 'variant("grouped") && is("arm_fmas", arm)'
     if (arm ne "256") { call 'curve.gp' 'branch-free' 'variant("branch-free") && is("arm_fmas", arm)' }
     call 'panel.gp' ((only_panel ? 'A branch with arms of ' : 'Arms of ') . arm . ' FMAs')
@@ -23,5 +23,5 @@ x_step = 8
 look = 'unjoined'
 model_look = 'marks'
 call 'curve.gp' 'divergent' 'variant("if-else")'
-call 'note.gp' (finding('%s× slower', 'branch_if_else_slowdown')) 16
+call 'note.gp' (finding('halves: %s× slower', 'branch_if_else_slowdown'))
 call 'panel.gp' 'One if/else'

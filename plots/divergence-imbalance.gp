@@ -14,7 +14,7 @@ do for [n = 1:5] {
     x_from = 1
     y_to = survey_most
     call 'curve.gp' 'as drawn' 'variant("drawn") && is("distribution", distribution)'
-    if (distribution eq "geometric") { call 'note.gp' (finding('%s× slower', 'imbalance_geometric_slowdown')) 32 }
+    if (distribution eq "geometric") { call 'note.gp' (finding('%s× slower at 32', 'imbalance_geometric_slowdown')) }
     call 'curve.gp' 'sorted' 'variant("sorted") && is("distribution", distribution)'
     call 'panel.gp' (word("Binomial Uniform Poisson 'Negative binomial' Geometric", n))
 }

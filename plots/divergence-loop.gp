@@ -13,7 +13,7 @@ do for [loop in "single double"] {
     x_step = 8
     model_look = loop eq "single" ? 'straight' : 'curve'
     call 'curve.gp' 'time' 'variant(loop)'
-    call 'note.gp' (finding('%s cycles a branch', loop eq "single" ? 'divergent_branch_cycles' : 'double_loop_branch_cycles')) 28
+    call 'note.gp' (finding('%s cycles a branch', loop eq "single" ? 'divergent_branch_cycles' : 'double_loop_branch_cycles'))
     call 'panel.gp' (loop eq "single" ? 'Single loop' : 'Double loop')
 
     if (counted) {

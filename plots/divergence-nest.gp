@@ -6,7 +6,7 @@ y_label = 'time (cycles)'
 x_from = 0
 x_step = 4
 call 'curve.gp' 'divergent' 'variant("divergent")'
-call 'note.gp' (finding('%s cycles a level', 'nest_level_cycles')) 7
-call 'note.gp' (finding('then %s a level', 'nest_spill_level_cycles')) 20
+call 'note.gp' (finding('%s cycles a level', 'nest_level_cycles'))
+call 'note.gp' (finding('then %s a level', 'nest_spill_level_cycles'))
 call 'curve.gp' 'uniform' 'variant("uniform")'
 call 'panel.gp'

@@ -33,6 +33,6 @@ y = '(cell("cycles") * (1 - 1 / cell("slowdown")))'
 y_label = 'delay (cycles)'
 do for [lanes in "31 24 16 8"] {
     call 'curve.gp' (lanes . ' early') '!variant("lane") && is("early_lanes", lanes)'
-    if (lanes eq "31") { call 'note.gp' (finding('%s cycles a branch', 'trace_branch_cycles')) 16 }
+    if (lanes eq "31") { call 'note.gp' (finding('%s cycles a branch', 'trace_branch_cycles')) }
 }
 call 'panel.gp' 'Delay against no early lanes'

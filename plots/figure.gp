@@ -20,19 +20,12 @@ any_model = 0
 any_cross = 0
 any_hollow = 0
 
-# The panel's curves, notes and points. Labels are placed only among so many points.
+# The panel's curves and notes.
 array curve_style[most_styles]
 array curve_label[most_styles]
-array note_text[most_styles]
-array note_curve[most_styles]
-array note_x[most_styles]
-most_points = 1000
-array point_x[most_points]
-array point_y[most_points]
-array point_low[most_points]
-array point_high[most_points]
-array point_model[most_points]
-array point_series[most_points]
+# A line for each note.
+array curve_notes[most_styles]
+first_note(notes) = notes[:strstrt(notes, "\n") - 1]
 # A series is one run's part of a curve.
 series_of(curve, run) = (curve - 1) * run_count + run
 array series_rows[most_styles * run_count]

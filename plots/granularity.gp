@@ -5,7 +5,7 @@ x = 'stride_bytes'
 x_label = 'stride (bytes)'
 log_x = 2
 call 'curve.gp' '' 'variant("in-order")'
-call 'note.gp' (finding('a sector of %s B', 'sector_bytes')) (constant(1, 'sector_bytes'))
+call 'note.gp' (finding('a sector of %s B', 'sector_bytes'))
 call 'panel.gp' 'In order, from L2'
 
 x = 'footprint_bytes'
@@ -14,7 +14,7 @@ bytes_x = 1
 do for [stride in "32 128 512"] {
     call 'curve.gp' (stride . ' B apart') 'variant("scattered") && is("stride_bytes", stride)'
 }
-call 'note.gp' (finding('a word takes a line of %s B', 'cache_line_bytes')) (2 ** 16)
+call 'note.gp' (finding('a word takes a line of %s B', 'cache_line_bytes'))
 call 'panel.gp' 'In random order, until L1 overflows'
 
 x_label = 'memory spanned'
@@ -22,5 +22,5 @@ x_label = 'memory spanned'
 y_from = NaN
 bytes_x = 1
 call 'curve.gp' '' 'variant("pages")'
-call 'note.gp' (scaled_finding('the TLB reaches %s MiB', 'tlb_reach_bytes', 2.0 ** -20)) (constant(1, 'tlb_reach_bytes'))
+call 'note.gp' (scaled_finding('the TLB reaches %s MiB', 'tlb_reach_bytes', 2.0 ** -20))
 call 'panel.gp' 'From L2, over ever more pages'

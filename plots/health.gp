@@ -5,7 +5,7 @@ x_label = 'load beforehand (ms)'
 
 y_label = 'integer rate (GOP/s)'
 call 'curve.gp' '' 'variant("loaded")'
-call 'note.gp' (finding('at %s MHz', 'loaded_sm_mhz')) far
+call 'note.gp' (finding('at %s MHz', 'loaded_sm_mhz'))
 call 'panel.gp' 'All SMs'
 
 y = 'slowest_sm'

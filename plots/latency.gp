@@ -6,16 +6,15 @@ y = 'cycles'
 y_low = 'cycles_low'
 y_high = 'cycles_high'
 y_label = 'latency (SM cycles)'
-keyed = 1
 bytes_x = 1
 y_to = 1.12 * constant(1, 'dram_latency_cycles')
 call 'curve.gp' 'one GPU thread' 'variant("gpu")'
-call 'note.gp' (finding('L1: %s', 'l1_latency_cycles')) (2 ** 14)
-call 'note.gp' (finding('L2: %s', 'l2_latency_cycles')) (l2_bytes(1) / 16)
+call 'note.gp' (finding('L1: %s', 'l1_latency_cycles'))
+call 'note.gp' (finding('L2: %s', 'l2_latency_cycles'))
 if (constant(1, 'l2_size_bytes') > 1.5 * constant(1, 'l2_near_size_bytes')) {
-    call 'note.gp' ('far L2') (0.75 * constant(1, 'l2_size_bytes'))
+    call 'note.gp' (scaled_finding('far L2: past %s MiB', 'l2_near_size_bytes', 2.0 ** -20))
 }
-call 'note.gp' (finding('DRAM: %s', 'dram_latency_cycles')) far
+call 'note.gp' (finding('DRAM: %s', 'dram_latency_cycles'))
 call 'curve.gp' 'one thread on every SM' 'variant("every-sm")'
 call 'panel.gp' 'A dependent load'
 

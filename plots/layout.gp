@@ -15,7 +15,7 @@ x_label = 'fields read'
 call 'rate_axis.gp' 'useful' 'GB/s'
 log_x = 2
 call 'curve.gp' 'struct of arrays' 'variant("soa")'
-call 'note.gp' (finding('%s× faster at 1 field', 'soa_speedup')) 1
+call 'note.gp' (finding('%s× faster at 1 field', 'soa_speedup'))
 call 'curve.gp' '128 B structs' 'variant("aos") && is("struct_bytes", "128")'
 call 'panel.gp' 'Against a struct of arrays'
 

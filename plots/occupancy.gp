@@ -15,7 +15,7 @@ do for [n = 1:3] {
     limit = n == 2 ? 'block-size' : 'shared'
     call 'curve.gp' '16 B loads' 'variant(limit) && is("load_bytes", "16")'
     if (n == 3) {
-        call 'note.gp' (finding('90%% from %s warps', 'warps_to_saturate_dram')) (constant(1, 'warps_to_saturate_dram'))
+        call 'note.gp' (finding('90%% from %s warps', 'warps_to_saturate_dram'))
     }
     call 'curve.gp' '4 B loads' 'variant(limit) && is("load_bytes", "4")'
     call 'panel.gp' (titles[n])

@@ -1,6 +1,5 @@
 call 'figure.gp' 'offload' 'time_ns' 3
-# Colour tells the curves apart only for one card.
-shared_key = run_count == 1
+shared_key = 1
 x = 'items'
 x_label = 'items'
 y_label = 'time (ms)'
@@ -17,8 +16,7 @@ do for [flop in "2 32 1024"] {
     call 'curve.gp' 'GPU, resident' 'variant("gpu-resident") && is("flop_per_item", flop)'
     call 'curve.gp' 'GPU, round trip' 'variant("gpu-round-trip") && is("flop_per_item", flop)'
     if (flop eq "1024") {
-        call 'note.gp' (scaled_finding('round trip wins from %s thousand', 'offload_break_even_items', 1e-3)) \
-            (constant(1, 'offload_break_even_items'))
+        call 'note.gp' (scaled_finding('round trip wins from %s thousand', 'offload_break_even_items', 1e-3))
     }
     on_host = 1
     call 'curve.gp' 'CPU' '(wins("cpu-core", "cpu-all") || wins("cpu-all", "cpu-core")) && is("flop_per_item", flop)'

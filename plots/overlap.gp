@@ -9,7 +9,7 @@ panel_count = surveyed ? 3 : 2
 log_x = 2
 call 'curve.gp' 'in turn' 'job("in-turn", 1024)'
 call 'curve.gp' 'pipelined' 'job("pipelined", 1024)'
-call 'note.gp' (finding('%s× faster in 16', 'overlap_speedup')) 16
+call 'note.gp' (finding('%s× faster in 16', 'overlap_speedup'))
 call 'panel.gp' 'Up, 1024 steps, down: 32 MiB'
 
 if (surveyed) {
@@ -23,5 +23,5 @@ log_x = 2
 log_y = 10
 call 'curve.gp' 'a copy each' 'variant("separate") && cell("size_bytes") == 2 ** 20'
 call 'curve.gp' 'packed into one' 'variant("batched") && cell("size_bytes") == 2 ** 20'
-call 'note.gp' (finding('%s× faster at 1024', 'batching_speedup')) 1024
+call 'note.gp' (finding('%s× faster at 1024', 'batching_speedup'))
 call 'panel.gp' 'Uploading 1 MiB'

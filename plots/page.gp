@@ -13,7 +13,7 @@ widest_word(list) = (widest = 0, \
 gutter_in = shared_rows ? widest_word(categories) + 0.06 : 0
 cell_in = (width_in - gutter_in) / (1.0 * panels_across)
 if (panel_height_in == 0) {
-    panel_height_in = smaller(larger(1.65, smaller(0.56 * cell_in, 2.8)), larger(1.5, 4.6 / panels_down))
+    panel_height_in = smaller(larger(1.65, smaller(0.56 * cell_in, 2.8)), larger(1.5, 4.6 / panels_down)) + line_in * !shared_key
 }
 
 # Entries of a key flow along rows. This gives an entry's left edge, and leaves its row in flow_row.

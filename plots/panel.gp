@@ -20,7 +20,7 @@ if (!only_panel || panel == only_panel) {
 
     if (point_count) {
         load 'ranges.gp'
-        load 'labels.gp'
+        load 'key.gp'
         load 'axes.gp'
         load 'elements.gp'
     } else {

@@ -14,5 +14,5 @@ x_label = 'steps'
 log_x = 2
 call 'curve.gp' 'ping-pong' 'variant("ping-pong") && cell("unknowns") == 2 ** 18'
 call 'curve.gp' 'resident' 'variant("resident") && cell("unknowns") == 2 ** 18'
-call 'note.gp' (finding('%s× faster at 32', 'resident_speedup')) 32
+call 'note.gp' (finding('%s× faster at 32', 'resident_speedup'))
 call 'panel.gp' 'A solution of 1 MiB'

@@ -11,7 +11,7 @@ as_ratios = "y = '(over_measured(\"model\"))'; log_y = 2; y_from = 0.5; y_to = 2
 
 call 'survey.gp' 'timed_in(3)' 'time_ns' 'text_of("program")'
 on_cpu = survey_keys
-# The model is judged on the programs that did not shape it. Release 1.0 does not say which they are.
+# The model is judged on the programs that did not shape it. A run may lack the column that says which.
 call 'survey.gp' 'cell("held_out") == 1' 'time_ns' 'text_of("program")'
 holds_out = surveyed > 0
 judged = holds_out ? survey_keys : on_cpu
@@ -33,7 +33,7 @@ do for [venue = 1:3] {
         if (surveyed) { call 'curve.gp' problem (chosen) }
     }
     if (curve_count) {
-        call 'note.gp' (finding('median error %s%%', word('prediction_resident prediction prediction_cpu', venue) . '_error_pct')) far
+        call 'note.gp' (finding('median error: %s%%', word('prediction_resident prediction prediction_cpu', venue) . '_error_pct'))
     }
     call 'panel.gp' (word(holds_out ? "'Held out, resident' 'Held out, round trip' CPU" : "Resident 'Round trip' CPU", venue))
 }
@@ -45,7 +45,6 @@ if (panel_count == 4) {
     y_label = 'predicted / measured time'
     log_x = 10
     look = 'unjoined'
-    keyed = 1
     eval as_ratios
     # So many ranges would hide the points.
     y_low = y_high = ''

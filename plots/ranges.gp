@@ -1,4 +1,4 @@
-# Chooses the ends of both axes. x_share and y_share then give a value's place on its axis, from 0 to 1.
+# Chooses the ends of both axes. y_share then gives a value's place on its axis, from 0 to 1.
 
 if (bytes_x) { log_x = 2 }
 reach_down(least, wanted, base) = warp(drawable(wanted, base) ? smaller(least, wanted) : least, base)
@@ -20,5 +20,4 @@ y_start = !log_y && y_start == 0 ? 0 : y_start - padding
 # Bars have their values at their ends.
 y_end = y_end + padding + (sideways && look eq "bars" ? (y_end - y_start) * 0.26 / larger(frame_width - 0.26, 0.3) : 0)
 
-x_share(number) = (warp(number, log_x) - x_start) / (x_end - x_start)
 y_share(number) = (warp(number, log_y) - y_start) / (y_end - y_start)

@@ -6,5 +6,5 @@ y_label = 'one sum (cycles)'
 log_x = 2
 call 'curve.gp' 'a barrier each step' 'variant("tree")'
 call 'curve.gp' 'shuffles' 'variant("shuffle")'
-call 'note.gp' (finding('%s× faster at 1024', 'shuffle_speedup')) 1024
+call 'note.gp' (finding('%s× faster at 1024', 'shuffle_speedup'))
 call 'panel.gp'

@@ -8,14 +8,14 @@ eval in_steps
 call 'rate_axis.gp' 'copy' 'GB/s'
 call 'curve.gp' 'one load in flight' 'variant("plain")'
 call 'curve.gp' 'eight in flight' 'variant("in-flight")'
-call 'note.gp' (finding('%s× faster at 255', 'registers_cure_speedup')) 255
+call 'note.gp' (finding('%s× faster at 255', 'registers_cure_speedup'))
 call 'panel.gp' 'Loads in flight'
 
 eval in_steps
 call 'rate_axis.gp' 'copy' 'GB/s'
 call 'curve.gp' 'one load in flight' 'variant("plain")'
 call 'curve.gp' 'spilling' 'variant("spill")'
-call 'note.gp' (finding('%s× slower at 32', 'spill_slowdown')) 32
+call 'note.gp' (finding('%s× slower at 32', 'spill_slowdown'))
 call 'panel.gp' 'Spilling'
 
 eval in_steps

@@ -7,5 +7,5 @@ x = '(place_in(tiles, text_of("variant") . text_of("tile")))'
 call 'rate_axis.gp' 'matrix product' 'GFLOP/s'
 look = 'bars'
 call 'curve.gp' '' (x)
-call 'note.gp' (finding('tiles in registers: %s× faster', 'reuse_speedup')) far
+call 'note.gp' (finding('tiles in registers: %s× faster', 'reuse_speedup'))
 call 'panel.gp' "Where the tile is, and its side"

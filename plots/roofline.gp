@@ -15,7 +15,7 @@ do for [n = 1:4] {
     y_from = survey_least
     y_to = 2.5 * survey_most
     call 'curve.gp' '' 'variant(kind)'
-    call 'note.gp' (scaled_finding('%s ' . unit, kind . (kind eq 'int32' ? '_gop_per_s' : '_gflop_per_s'), 1e-3)) far
-    if (n == 1) { call 'note.gp' (finding('ridge at %s', 'ridge_flop_per_byte')) (constant(1, 'ridge_flop_per_byte') / 8) }
+    call 'note.gp' (scaled_finding('%s ' . unit, kind . (kind eq 'int32' ? '_gop_per_s' : '_gflop_per_s'), 1e-3))
+    if (n == 1) { call 'note.gp' (finding('ridge at %s', 'ridge_flop_per_byte')) }
     call 'panel.gp' (word('FP32 FP64 FP16 INT32', n))
 }

@@ -10,7 +10,7 @@ x_from = 0.301
 x_to = 3
 call 'curve.gp' 'behind a full grid' 'variant("behind") && cell("background_us") == 100'
 call 'curve.gp' 'on an idle card' 'variant("idle")'
-call 'note.gp' (finding('median %s µs', 'round_trip_p50_us')) 0.301
+call 'note.gp' (finding('median %s µs', 'round_trip_p50_us'))
 call 'panel.gp' 'Idle, or behind a kernel of 100 µs'
 
 x = 'background_us'

@@ -6,7 +6,7 @@ y_label = 'round (cycles)'
 x_step = 256
 model_look = 'straight'
 call 'curve.gp' 'one slow warp' 'variant("fixed")'
-call 'note.gp' (finding('%s× slower at 1024', 'straggler_slowdown')) 1024
+call 'note.gp' (finding('%s× slower at 1024', 'straggler_slowdown'))
 call 'curve.gp' 'work shared out' 'variant("balanced")'
 call 'panel.gp' 'With a barrier each round'
 
@@ -18,5 +18,5 @@ y_model = '(NaN)'
 x_step = 256
 call 'curve.gp' 'one slow warp' 'variant("fixed")'
 call 'curve.gp' 'each slow in turn' 'variant("rotating")'
-call 'note.gp' (finding('%s× at 1024', 'straggler_rotating_barrier_slowdown')) 1024
+call 'note.gp' (finding('%s× at 1024', 'straggler_rotating_barrier_slowdown'))
 call 'panel.gp' 'The barrier against none'

@@ -17,7 +17,7 @@ do for [bytes in "4 16"] {
         y_from = survey_least
         y_to = survey_most
         call 'curve.gp' (access . 's') 'variant(access) && is("element_bytes", bytes)'
-        if (bytes eq "4" && access eq "load") { call 'note.gp' (finding('%s× less at 32', 'stride_32_slowdown')) 32 }
+        if (bytes eq "4" && access eq "load") { call 'note.gp' (finding('%s× less at 32', 'stride_32_slowdown')) }
         call 'panel.gp' (bytes . '-byte ' . access . 's')
     }
 }

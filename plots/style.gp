@@ -44,14 +44,13 @@ y_label = ""
 #   look               "joined" (by dots, where no model's line does it), "unjoined" or "bars"
 #   model_look         what is true of the model between two points: "straight"; "curve" or "steps",
 #                      which only a full run has enough points for; or "marks", for nothing
-#   keyed              1 names the curves under the title, and not beside them
 #   level              a value of y at which to draw a line
 #   extra              further plot elements, each followed by a comma
 # For the next curve only, on_host = 1 draws it in grey: it measures the CPU, not the card.
-new_panel = 'curve_count = 0; note_count = 0; point_count = 0; on_host = 0; y = result; ' . \
+new_panel = 'curve_count = 0; point_count = 0; filled_rows = ""; on_host = 0; y = result; ' . \
     'y_low = ""; y_high = ""; y_model = ""; scale = "1"; source = experiment; log_x = 0; log_y = 0; ' . \
     'bytes_x = 0; x_from = NaN; x_to = NaN; y_from = 0; y_to = NaN; x_step = 0; y_step = 0; ' . \
-    'x_tics = ""; x_shown = ""; categories = ""; look = "joined"; model_look = "curve"; keyed = 0; lanes = "runs"; ' . \
+    'x_tics = ""; x_shown = ""; categories = ""; look = "joined"; model_look = "curve"; lanes = "runs"; ' . \
     'level = NaN; extra = ""; x_least = 1e300; x_most = -1e300; y_least = 1e300; y_most = -1e300; ' . \
     'unset logscale; set autoscale; unset label; unset arrow; unset object'
 
@@ -61,8 +60,8 @@ colour(n) = word("#0072B2 #E69F00 #009E73 #D55E00 #56B4E9 #CC79A7 #000000 #99993
 text_colour(n) = word("#0067A1 #9A6700 #007A59 #B85100 #2878A8 #A3487B #000000 #70701F", (n - 1) % 8 + 1)
 ink = "#222222"
 host_grey = "#707070"
-# Circle, square, triangle and so on: filled, or open for every other card.
-marker(n, run) = int(word("7 5 9 13 11 15", (n - 1) % 6 + 1)) - ((run - 1) + (n - 1) / 6) % 2
+# Circle, triangle, square and so on, so that neighbours differ most: filled, or open for every other card.
+marker(n, run) = int(word("7 9 5 11 13 15", (n - 1) % 6 + 1)) - ((run - 1) + (n - 1) / 6) % 2
 marker_size = format eq "svg" ? 0.45 : format eq "pdf" ? 0.38 : 0.44
 # An open marker rings a filled one, so that two cards that agree can both be seen.
 size_for(run) = marker_size * (run % 2 ? 1 : 1.5)
@@ -87,7 +86,6 @@ larger(a, b) = b > a ? b : a
 to_number(text) = real(strstrt(text, "e") && !strstrt(text, ".") ? text[:strstrt(text, "e") - 1] . "." . text[strstrt(text, "e"):] : text)
 known(number) = number == number
 rounded(number) = sprintf(abs(number) < 999.5 ? "%.3g" : "%.0f", number)
-far = 1e300
 # To and from the scale on which an axis is even.
 warp(number, base) = base ? log(number) : 1.0 * number
 unwarp(number, base) = base ? exp(number) : number

@@ -36,6 +36,6 @@ do for [n = 1:2] {
     y_to = survey_most
     call 'rate_axis.gp' 'rate' 'GOP/s'
     call 'curve.gp' (titles[n]) 'variant(cures[n]) && cell("waves") == 1 && cell("extra_blocks") == 1'
-    call 'note.gp' (finding('%s× faster', gains[n])) 32
+    call 'note.gp' (finding('%s× faster at 32', gains[n]))
     call 'panel.gp' (word('Small Persistent', n) . ', past a wave')
 }

@@ -10,7 +10,7 @@ do for [bound in "issue latency"] {
     look = 'unjoined'
     model_look = 'steps'
     call 'curve.gp' (bound . '-bound') 'variant(bound . "-bound")'
-    call 'note.gp' (finding('first step: %s×', bound eq "issue" ? 'tail_step_slowdown' : 'tail_latency_step_slowdown')) 1.2
+    call 'note.gp' (finding('first step: %s×', bound eq "issue" ? 'tail_step_slowdown' : 'tail_latency_step_slowdown'))
     call 'panel.gp' heading
 
     y = 'utilisation_pct'

@@ -20,7 +20,7 @@ do for [memories in "'pinned pageable' mapped"] {
 
 bytes_x = 1
 call 'curve.gp' 'pinned' 'variant("both") && is("memory", "pinned")'
-call 'note.gp' (finding('%s in all', 'pinned_both_gb_per_s')) far
+call 'note.gp' (finding('%s in all', 'pinned_both_gb_per_s'))
 call 'panel.gp' 'Both ways, pinned'
 
 bytes_x = 1
