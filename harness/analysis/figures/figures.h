@@ -17,7 +17,7 @@ struct words figures_possible(struct runs runs);
 /* Draws for a page, 3.5 inches wide. `format` is svg, png or pdf. The names are borrowed.
  *
  * An SVG starts at its <svg> tag and has no ids, so it can stand inline. Each plotted point is a
- * <circle> or <polygon> with a <title>, and nothing else has one. The title has a line for the run
+ * <path> with a <title>, and nothing else has one. The title has a line for the run
  * and the curve, and then one for each exact value, such as "rate (GB/s): 3241.896". A doubted
  * point's ends with the line "doubted". */
 bool figures_draw(struct runs runs, struct words names, const char *format, struct figures *figures,

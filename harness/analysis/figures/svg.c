@@ -1,336 +1,165 @@
+/* Most of gnuplot's SVG is groups that are empty or hold one shape. Here the shapes are copied as
+ * they are, and neighbours that look alike share one group. */
+
 #include "harness/analysis/figures/svg.h"
 
-#include "harness/analysis/figures/svg_tags.h"
 #include "harness/core/base/memory.h"
 #include "harness/core/base/text.h"
 #include "harness/core/base/units.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum property {
-    COLOR,
-    FILL,
-    STROKE,
-    STROKE_WIDTH,
-    DASHES,
-    OPACITY,
-    FILL_OPACITY,
-    FONT_SIZE,
-    FONT_WEIGHT,
-    TEXT_ANCHOR,
-    TRANSFORM,
-    /* Holds gnuplot's hypertext, which the scripts set to SERIES|X|Y, or SERIES|X|Y|doubted. */
-    HOVER,
-    PROPERTY_COUNT,
-};
+/* Texts are placed for the widths of Arial. A bare Linux has only the wider DejaVu Sans. */
+static const char fonts[] =
+    "font-family='Arial,Helvetica,Liberation Sans,Smaller DejaVu,sans-serif'>\n"
+    "<style>@font-face{font-family:Smaller DejaVu;src:local('DejaVu Sans');size-adjust:88%}"
+    "@font-face{font-family:Smaller DejaVu;font-weight:bold;src:local('DejaVu Sans Bold');"
+    "size-adjust:88%}</style>\n";
 
-static const char *const property_names[PROPERTY_COUNT] = {
-    "color",        "fill",      "stroke",      "stroke-width", "stroke-dasharray", "opacity",
-    "fill-opacity", "font-size", "font-weight", "text-anchor",  "transform",        "onmousemove"};
-
-/* What an element has, of its own or from the groups round it. */
-struct style {
-    struct span of[PROPERTY_COUNT];
-};
-
-enum { DEEPEST = 16 };
+/* gnuplot links each marker to an id that every figure has. Its #gpPt1 is a cross, and from #gpPt3
+ * on these shapes come in pairs of open and filled. */
+static const char *const outlines[] = {"M-1-1l2 2m0-2l-2 2",
+                                       "M-.9-.9H.9V.9H-.9z",
+                                       "M0-1A1 1 0 0 0 0 1A1 1 0 0 0 0-1",
+                                       "M0-1.4L1.2.7H-1.2z",
+                                       "M0 1.4L1.2-.7H-1.2z",
+                                       "M0-1.4L1.4 0 0 1.4-1.4 0z",
+                                       "M0-1.2L1.1-.4.7 1H-.7L-1.1-.4z"};
 
 struct writer {
     FILE *out;
-    /* The attributes of the open group, which neighbours that look alike share. */
-    char *group;
     const char *log;
+    /* The attributes of the group that is open in the output. */
+    char *look;
+    /* From gnuplot's latest group for lines, for a text, and for a marker's hypertext. */
+    char *pen, *lettering, *hypertext;
 };
 
-static struct style inherited(struct style style, const struct svg_tag *tag)
+/* What follows the opening, or NULL. */
+static char *after(const char *opening, char *text)
 {
-    for (size_t i = 0; i < PROPERTY_COUNT; i++) {
-        const struct span own = svg_attribute(tag, property_names[i]);
-        if (own.start)
-            style.of[i] = own;
-    }
-    return style;
+    return strncmp(text, opening, strlen(opening)) == 0 ? text + strlen(opening) : NULL;
 }
 
-/* The first few numbers in a text such as "translate(1.5,2) scale(3)"; 0 for those it lacks. */
-struct numbers {
-    double at[3];
-};
-
-static struct numbers numbers_in(struct span text)
+static char *without(const char *part, char *text)
 {
-    struct numbers numbers = {0};
-    size_t count = 0;
-    for (size_t i = 0; i < text.length && count < COUNT_OF(numbers.at); i++) {
-        if (strchr("-0123456789", text.start[i])) {
-            char *end;
-            numbers.at[count++] = strtod(text.start + i, &end);
-            i = (size_t)(end - text.start);
+    for (char *at = text; (at = strstr(at, part));)
+        memmove(at, at + strlen(part), strlen(at + strlen(part)) + 1);
+    return text;
+}
+
+static void look_like(struct writer *writer, const char *attributes, const char *more)
+{
+    char *look = text_format("%s%s", attributes, more);
+    if (!text_equal(writer->look, look))
+        fprintf(writer->out, "</g>\n<g %s>", look);
+    free(writer->look);
+    writer->look = look;
+}
+
+static void print_escaped(FILE *out, const char *text)
+{
+    for (; *text; text++)
+        fprintf(out, strchr("&<>", *text) ? "&#%d;" : "%c", *text);
+}
+
+/* gnuplot does not escape a hypertext, so the scripts put only SERIES|X|Y in it, and |doubted. The
+ * log has the line "series SERIES", the heading, and the labels of x and y, parted by tabs. */
+static void print_title(const struct writer *writer, char *values)
+{
+    char *opening = text_format("\nseries %s\t", strsep(&values, "|"));
+    const char *line = strstr(writer->log, opening);
+    line = line ? line + strlen(opening) : "";
+    char *copy = text_format("%.*s", (int)strcspn(line, "\n"), line), *labels = copy;
+    fputs("<title>", writer->out);
+    print_escaped(writer->out, strsep(&labels, "\t"));
+    while (values) {
+        const char *value = strsep(&values, "|");
+        char *label = labels ? strsep(&labels, "\t") : NULL;
+        /* A size reads as on its axis and in the table. */
+        const bool is_size = label && strstr(label, " (size)");
+        fputc('\n', writer->out);
+        if (label && *label) {
+            print_escaped(writer->out, without(" (size)", label));
+            fputs(": ", writer->out);
         }
+        print_escaped(writer->out, is_size ? as_size(strtod(value, NULL)).text : value);
     }
-    return numbers;
-}
-
-static double tenths(double pixels)
-{
-    return round(pixels * 10) / 10 + 0.0;
-}
-
-static void add_paint(char **group, const char *name, const struct style *style, enum property from)
-{
-    const struct span paint =
-        span_is(style->of[from], "currentColor") ? style->of[COLOR] : style->of[from];
-    const struct numbers rgb = numbers_in(paint);
-    if (paint.length > 0 && memchr(paint.start, '(', paint.length))
-        text_append(group, " ", "%s='#%02x%02x%02x'", name, (unsigned)rgb.at[0],
-                    (unsigned)rgb.at[1], (unsigned)rgb.at[2]);
-    else if (paint.length > 0)
-        text_append(group, " ", "%s='%.*s'", name, SPAN(paint));
-}
-
-static void add_as_it_is(char **group, const struct style *style, enum property property)
-{
-    if (style->of[property].start)
-        text_append(group, " ", "%s='%.*s'", property_names[property], SPAN(style->of[property]));
-}
-
-/* Takes over the text. NULL only closes the open group. */
-static void enter_group(struct writer *writer, char *group)
-{
-    if (!writer->group || !group || !text_equal(writer->group, group)) {
-        if (writer->group)
-            fputs("</g>\n", writer->out);
-        if (group)
-            fprintf(writer->out, "<g %s>", group);
-    }
-    free(writer->group);
-    writer->group = group;
-}
-
-static void print_outline(FILE *out, struct span outline)
-{
-    for (size_t i = 0; i < outline.length; i++) {
-        const char *at = outline.start + i;
-        if (strchr("-0123456789", *at)) {
-            char *end;
-            fprintf(out, "%g", tenths(strtod(at, &end)));
-            i += (size_t)(end - at) - (end > at);
-        } else if (!strchr(" \t\r\n", *at)) {
-            fputc(*at, out);
-        } else if (strchr("-0123456789", at[1])) {
-            fputc(' ', out);
-        }
-    }
-}
-
-static void write_line(struct writer *writer, const struct svg_tag *tag, const struct style *style)
-{
-    char *group = NULL;
-    add_paint(&group, "stroke", style, STROKE);
-    add_as_it_is(&group, style, STROKE_WIDTH);
-    add_as_it_is(&group, style, DASHES);
-    add_as_it_is(&group, style, OPACITY);
-    enter_group(writer, group);
-    fputs("<path d='", writer->out);
-    print_outline(writer->out, svg_attribute(tag, "d"));
-    fputs("'/>", writer->out);
-}
-
-static void write_area(struct writer *writer, const struct svg_tag *tag, const struct style *style)
-{
-    char *group = NULL;
-    add_paint(&group, "fill", style, FILL);
-    add_as_it_is(&group, style, FILL_OPACITY);
-    enter_group(writer, group);
-    fputs("<polygon points='", writer->out);
-    print_outline(writer->out, svg_attribute(tag, "points"));
-    fputs("'/>", writer->out);
-}
-
-/* gnuplot has escaped the text. */
-static void write_text(struct writer *writer, struct span text, const struct style *style)
-{
-    char *group = NULL;
-    add_paint(&group, "fill", style, FILL);
-    add_as_it_is(&group, style, FONT_SIZE);
-    add_as_it_is(&group, style, FONT_WEIGHT);
-    add_as_it_is(&group, style, TEXT_ANCHOR);
-    enter_group(writer, group);
-    const struct numbers place = numbers_in(style->of[TRANSFORM]);
-    const double x = tenths(place.at[0]), y = tenths(place.at[1]), degrees = place.at[2];
-    if (degrees != 0)
-        fprintf(writer->out, "<text transform='translate(%g,%g)rotate(%g)'>", x, y, degrees);
-    else
-        fprintf(writer->out, "<text x='%g' y='%g'>", x, y);
-    fprintf(writer->out, "%.*s</text>", SPAN(text));
-}
-
-static void print_escaped(FILE *out, struct span text)
-{
-    for (size_t i = 0; i < text.length; i++) {
-        if (strchr("&<>", text.start[i]))
-            fprintf(out, "&#%d;", text.start[i]);
-        else
-            fputc(text.start[i], out);
-    }
-}
-
-/* A label that ends in the mark is that of a size, which reads as on the axis and in the table. */
-static void print_value(FILE *out, struct span label, struct span value)
-{
-    static const char size_mark[] = " (bytes)";
-    const size_t mark_length = strlen(size_mark);
-    const bool is_size =
-        label.length > mark_length &&
-        span_is((struct span){label.start + label.length - mark_length, mark_length}, size_mark);
-    fputc('\n', out);
-    print_escaped(out, (struct span){label.start, label.length - (is_size ? mark_length : 0)});
-    fputs(label.length > 0 ? ": " : "", out);
-    if (is_size)
-        fputs(as_size(strtod(value.start, NULL)).text, out);
-    else
-        print_escaped(out, value);
-}
-
-/* The texts stay out of the hypertext, which gnuplot does not escape. They are in the log, as
- * "series NUMBER", the heading, and the labels of x and y, with tabs between them. */
-static void print_title(const struct writer *writer, struct span hover)
-{
-    span_cut(&hover, '\'');
-    struct span values = span_cut(&hover, '\'');
-    const struct span number = span_cut(&values, '|');
-    char *opening = text_format("\nseries %.*s\t", SPAN(number));
-    const char *found = strstr(writer->log, opening);
-    if (found) {
-        found += strlen(opening);
-        struct span texts = {found, strcspn(found, "\n")};
-        fputs("<title>", writer->out);
-        print_escaped(writer->out, span_cut(&texts, '\t'));
-        while (values.length > 0) {
-            const struct span label = span_cut(&texts, '\t');
-            print_value(writer->out, label, span_cut(&values, '|'));
-        }
-        fputs("</title>", writer->out);
-    }
+    fputs("</title>", writer->out);
+    free(copy);
     free(opening);
 }
 
-/* gnuplot's point types from 4 on, in pairs of open and filled. A circle has no corners. */
-static const struct shape {
-    size_t corners;
-    double radius, first_degrees;
-} shapes[] = {{4, 1.3, 45}, {0, 1, 0}, {3, 1.4, -90}, {3, 1.4, 90}, {4, 1.35, 0}, {5, 1.2, -90}};
-
-static void write_cross(struct writer *writer, const struct style *style, double x, double y,
-                        double size)
+/* Such as: 6' transform='translate(48.73,139.46) scale(1.69)' color='rgb(  0, 114, 178)'/ */
+static void write_marker(struct writer *writer, char *use)
 {
-    char *group = NULL;
-    add_paint(&group, "stroke", style, COLOR);
-    /* The marker under it has the title. */
-    text_append(&group, " ", "stroke-width='.6' pointer-events='none'");
-    enter_group(writer, group);
-    const double side = tenths(2 * size);
-    fprintf(writer->out, "<path d='M%g,%gl%g,%gm0,-%gl-%g,%g'/>", tenths(x - size),
-            tenths(y - size), side, side, side, side, side);
-}
-
-static void write_marker(struct writer *writer, const struct svg_tag *tag,
-                         const struct style *style)
-{
-    const struct numbers place = numbers_in(style->of[TRANSFORM]);
-    const double x = place.at[0], y = place.at[1], size = place.at[2];
-    /* Point type 4 is #gpPt3. */
-    const double type = numbers_in(svg_attribute(tag, "xlink:href")).at[0] - 3;
-    if (size > 0 && span_is(svg_attribute(tag, "xlink:href"), "#gpPt1"))
-        write_cross(writer, style, x, y, size);
-    if (size <= 0 || type < 0 || (size_t)type / 2 >= COUNT_OF(shapes))
+    const size_t type = strtoul(use, &use, 10), shape = (type - 1) / 2;
+    char *colour = strstr(use, " color=");
+    if (shape >= COUNT_OF(outlines) || !colour)
         return;
-    const struct shape shape = shapes[(size_t)type / 2];
-    const bool is_open = (size_t)type % 2 == 0;
-    char *group = NULL;
-    add_paint(&group, is_open ? "stroke" : "fill", style, COLOR);
-    if (is_open)
-        text_append(&group, " ", "stroke-width='.7' pointer-events='all'");
-    add_as_it_is(&group, style, OPACITY);
-    enter_group(writer, group);
-    if (shape.corners == 0)
-        fprintf(writer->out, "<circle cx='%g' cy='%g' r='%g", tenths(x), tenths(y), tenths(size));
-    else
-        fputs("<polygon points='", writer->out);
-    for (size_t i = 0; i < shape.corners; i++) {
-        const double angle =
-            (shape.first_degrees + 360.0 * (double)i / (double)shape.corners) * M_PI / 180;
-        fprintf(writer->out, "%s%g,%g", i ? " " : "", tenths(x + size * shape.radius * cos(angle)),
-                tenths(y + size * shape.radius * sin(angle)));
-    }
-    if (style->of[HOVER].start) {
-        fputs("'>", writer->out);
-        print_title(writer, style->of[HOVER]);
-        fputs(shape.corners ? "</polygon>" : "</circle>", writer->out);
-    } else {
-        fputs("'/>", writer->out);
-    }
+    *colour = '\0';
+    /* The marker under a cross has the title. */
+    look_like(writer, without("/", colour + 1),
+              type == 1  ? " stroke='currentColor' stroke-width='.18' pointer-events='none'"
+              : type % 2 ? " stroke='currentColor' stroke-width='.28' pointer-events='all'"
+                         : " fill='currentColor'");
+    fprintf(writer->out, "<path d='%s%s>", outlines[shape], use);
+    if (writer->hypertext)
+        print_title(writer, strsep(&writer->hypertext, "'"));
+    fputs("</path>", writer->out);
+    writer->hypertext = NULL;
 }
 
-static void write_opening(FILE *out, const struct svg_tag *tag)
+/* gnuplot has escaped the text. Its group begins with its place. */
+static void write_text(struct writer *writer, const char *text)
 {
-    const struct span width = svg_attribute(tag, "width"), height = svg_attribute(tag, "height");
-    fprintf(
-        out,
-        "<svg xmlns='http://www.w3.org/2000/svg' width='%.*s' height='%.*s' "
-        "viewBox='0 0 %.*s %.*s' fill='none' "
-        "font-family='Arial,Helvetica,Liberation Sans,Smaller DejaVu,sans-serif'>\n"
-        /* Texts are placed for the widths of Arial. A bare Linux has only this wider font. */
-        "<style>@font-face{font-family:Smaller DejaVu;src:local('DejaVu Sans');size-adjust:88%%}"
-        "@font-face{font-family:Smaller DejaVu;font-weight:bold;src:local('DejaVu Sans Bold');"
-        "size-adjust:88%%}</style>\n"
-        "<rect width='100%%' height='100%%' fill='#fff'/>\n",
-        SPAN(width), SPAN(height), SPAN(width), SPAN(height));
+    const int place = (int)strcspn(writer->lettering, "\"");
+    look_like(writer, writer->lettering + place + strspn(writer->lettering + place, "\" "), "");
+    fprintf(writer->out, "<text transform='%.*s'>%s</text>", place, writer->lettering, text);
 }
 
-static bool rewrite(struct writer *writer, const char *at)
+static void write_tag(struct writer *writer, char *tag, const char *text)
 {
-    struct style styles[DEEPEST] = {0};
-    size_t depth = 0;
-    bool in_definitions = false;
-    for (struct svg_tag tag; depth + 1 < DEEPEST && svg_next_tag(&at, &tag);) {
-        const struct style style = inherited(styles[depth], &tag);
-        if (span_is(tag.name, "defs"))
-            in_definitions = !tag.closes;
-        if (span_is(tag.name, "svg") && tag.closes)
-            return true;
-        if (in_definitions)
-            continue;
-        if (span_is(tag.name, "svg"))
-            write_opening(writer->out, &tag);
-        else if (span_is(tag.name, "g") && !tag.closes)
-            styles[++depth] = style;
-        else if (span_is(tag.name, "g") && !tag.opens && depth > 0)
-            depth--;
-        else if (span_is(tag.name, "path") && tag.opens)
-            write_line(writer, &tag, &style);
-        else if (span_is(tag.name, "polygon") && tag.opens)
-            write_area(writer, &tag, &style);
-        else if (span_is(tag.name, "use") && tag.opens)
-            write_marker(writer, &tag, &style);
-        else if (span_is(tag.name, "text") && tag.closes && tag.text_before.length > 0)
-            write_text(writer, tag.text_before, &style);
+    char *rest;
+    if (after("svg", tag)) {
+        text_flatten(tag);
+        fprintf(writer->out,
+                "<%s fill='none' %s<g><rect width='100%%' height='100%%' fill='#fff'/>", tag,
+                fonts);
+    } else if ((rest = after("g fill=\"none\" ", tag))) {
+        writer->pen = without(" stroke-linecap=\"butt\" stroke-linejoin=\"miter\"", rest);
+    } else if ((rest = after("g transform=\"", tag))) {
+        writer->lettering = without(" stroke=\"none\"", without(" font-family=\"Arial\"", rest));
+    } else if ((rest = after("g onmousemove=\"gnuplot_svg.showHypertext(evt,'", tag))) {
+        writer->hypertext = rest;
+    } else if ((rest = after("use xlink:href='#gpPt", tag))) {
+        write_marker(writer, rest);
+    } else if (after("text", tag) && *text && writer->lettering) {
+        write_text(writer, text);
+    } else if ((after("path", tag) || after("polygon", tag)) && writer->pen) {
+        look_like(writer, after("path", tag) ? writer->pen : "stroke='none'", "");
+        fprintf(writer->out, "<%s>", without("\t", tag));
     }
-    return false;
 }
 
 bool svg_tidy(struct figure *figure)
 {
     char *original = figure->bytes;
     struct writer writer = {.out = must_have(open_memstream(&figure->bytes, &figure->size)),
-                            .log = figure->log};
-    const bool whole = rewrite(&writer, original);
-    enter_group(&writer, NULL);
-    fputs("</svg>\n", writer.out);
-    const bool written = fclose(writer.out) == 0;
+                            .log = figure->log,
+                            .look = text_copy("")};
+    bool whole = false, in_definitions = false;
+    for (char *rest = original, *text; (text = strsep(&rest, "<"));) {
+        char *tag = strsep(&text, ">");
+        in_definitions = text_equal(tag, "defs") || (in_definitions && !text_equal(tag, "/defs"));
+        whole = text_equal(tag, "/svg");
+        if (text && !in_definitions)
+            write_tag(&writer, tag, text);
+    }
+    fputs("</g></svg>\n", writer.out);
+    free(writer.look);
     free(original);
-    return whole && written;
+    return fclose(writer.out) == 0 && whole;
 }

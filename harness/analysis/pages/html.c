@@ -49,7 +49,7 @@ void html_open_styled_page(FILE *page, const char *title, const char *own_style)
     HTML(page,
          "<!doctype html>\n<html lang=en><head><meta charset=utf-8>\n"
          "<meta http-equiv=Content-Security-Policy "
-         "content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src "
+         "content=\"default-src 'none'; style-src 'unsafe-inline'; script-src "
          "'unsafe-inline'\">\n"
          "<meta name=viewport content=\"width=device-width,initial-scale=1\">\n"
          "<title>warpgauge: @</title>\n",
@@ -147,14 +147,4 @@ void html_csv_link(FILE *page, const struct table *table, const char *file_name,
     print_percent_encoded(page, csv);
     HTML(page, "\">@</a>\n", label);
     free(csv);
-}
-
-void html_svg_image(FILE *page, const char *svg, const char *alternative_text)
-{
-    char *flat = text_copy(svg);
-    text_flatten(flat);
-    HTML(page, "<img alt=\"@\" src=\"data:image/svg+xml;charset=utf-8,", alternative_text);
-    print_percent_encoded(page, flat);
-    fputs("\">", page);
-    free(flat);
 }

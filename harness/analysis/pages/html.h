@@ -45,6 +45,3 @@ void html_close_table(FILE *page);
 
 /* A link that saves the table as a CSV file of that name. */
 void html_csv_link(FILE *page, const struct table *table, const char *file_name, const char *label);
-
-/* As an image, in which no script can run and no id can clash with another figure's. */
-void html_svg_image(FILE *page, const char *svg, const char *alternative_text);

@@ -40,8 +40,8 @@ const char report_style[] =
     ".columns li{margin:.35rem 0}\n"
     /* Figures. */
     "figure{margin:0;max-width:26rem}\n"
-    "figure svg,.pair img{display:block;width:100%;height:auto}\n"
-    ".chosen{stroke:#000;stroke-width:1.2}\n"
+    "figure svg{display:block;width:100%;height:auto}\n"
+    ".chosen{stroke:#000;stroke-width:1.2;vector-effect:non-scaling-stroke}\n"
     "#tip{position:absolute;z-index:2;width:max-content;max-width:min(22rem,85vw);"
     "padding:.3rem .5rem;border-radius:4px;background:#1c1c1c;color:#fff;"
     "font-size:.8rem;line-height:1.3;white-space:pre-line;pointer-events:none}\n"

@@ -2,6 +2,7 @@
 #include "harness/core/base/files.h"
 #include "harness/core/base/memory.h"
 #include "harness/core/base/units.h"
+#include "tests/analysis/figures/shapes.h"
 #include "tests/support/program.h"
 #include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
@@ -63,8 +64,14 @@ static void expect_every_curve(struct figures figures)
         cr_expect_eq(census.complaints, 0, "%s: %s", figure->name, figure->log);
         cr_expect(strstr(figure->bytes, "</svg>") && !strstr(figure->bytes, "not measured"), "%s",
                   figure->name);
-        cr_expect_geq(count_of(figure->bytes, "<polygon") + count_of(figure->bytes, "<circle"),
+        cr_expect_geq(count_of(figure->bytes, "<polygon") + count_of(figure->bytes, MARKER),
                       census.points, "%s", figure->name);
+        cr_expect(!strstr(figure->bytes, "no result"), "%s", figure->name);
+        cr_expect(strncmp(figure->bytes, "<svg ", 5) == 0 && !strstr(figure->bytes, " id=") &&
+                  !strstr(figure->bytes, "href") && !strstr(figure->bytes, "onmouse"));
+        if (!text_equal(figure->name, OVERVIEW))
+            cr_expect_eq(count_of(figure->bytes, "<title>card "), census.points, "%s",
+                         figure->name);
     }
 }
 
@@ -74,21 +81,25 @@ Test(figures, a_full_run_has_every_curve)
     expect_every_curve(drawn(&run, 1));
 }
 
-Test(figures, six_cards_have_every_curve_each_in_its_own_colour)
+Test(figures, five_cards_have_every_curve_each_in_its_own_colour)
 {
-    static const char *const colours[] = {"#0072b2", "#e69f00", "#56b4e9", "#d55e00", "#009e73"};
-    struct run runs[6] = {*loaded(LATEST_H100), *loaded(LATEST_H200)};
+    static const char *const colours[] = {"  0, 114, 178", "230, 159,   0", " 86, 180, 233",
+                                          "213,  94,   0", "  0, 158, 115"};
+    struct run runs[5] = {*loaded(LATEST_H100), *loaded(LATEST_H200)};
     for (size_t i = 2; i < COUNT_OF(runs); i++)
         runs[i] = runs[i % 2];
     const struct figures figures = drawn(runs, COUNT_OF(runs));
     expect_every_curve(figures);
+    size_t bytes = 0;
     for (size_t i = 0; i < figures.count; i++) {
-        cr_expect(strstr(figures.items[i].bytes, ">card 6<"), "%s", figures.items[i].name);
+        bytes += figures.items[i].size;
+        cr_expect(strstr(figures.items[i].bytes, ">card 5<"), "%s", figures.items[i].name);
         /* The key alone has each colour once. */
         for (size_t colour = 0; colour < COUNT_OF(colours); colour++)
             cr_expect_gt(count_of(figures.items[i].bytes, colours[colour]), 1, "%s",
                          figures.items[i].name);
     }
+    cr_expect_lt(bytes, COUNT_OF(runs) * MIB);
 }
 
 Test(figures, bandwidth_keeps_the_rows_that_have_no_share_of_the_peak)
@@ -105,24 +116,12 @@ Test(figures, bandwidth_keeps_the_rows_that_have_no_share_of_the_peak)
     cr_expect(!strstr(figure.bytes, "of peak"));
 }
 
-Test(figures, each_point_tells_its_values_and_figures_can_share_a_page)
+Test(figures, a_point_tells_its_exact_value)
 {
-    struct run runs[] = {*loaded(LATEST_H100), *loaded(LATEST_H200)};
-    const struct figures figures = drawn(runs, 2);
-    size_t bytes = 0;
-    for (size_t i = 1; i < figures.count; i++) {
-        const struct figure *figure = &figures.items[i];
-        cr_expect_eq(count_of(figure->bytes, "<title>card "), census_of(figure).points, "%s",
-                     figure->name);
-        cr_expect(strncmp(figure->bytes, "<svg ", 5) == 0 && !strstr(figure->bytes, " id=") &&
-                  !strstr(figure->bytes, "href") && !strstr(figure->bytes, "onmouse"));
-        bytes += figure->size;
-        if (text_equal(figure->name, "reduction")) {
-            const char *cycles = table_text(run_points(&runs[1], "reduction"), 0, "cycles");
-            cr_expect(strstr(figure->bytes, kept(text_format(": %s</title>", cycles))));
-        }
-    }
-    cr_expect_lt(bytes, 2 * MIB);
+    struct run run = *loaded(source_path("results/h200/reduction.csv"));
+    const char *cycles = table_text(run_points(&run, "reduction"), 0, "cycles");
+    cr_expect(strstr(drawn(&run, 1).items[1].bytes,
+                     kept(text_format("\none sum (cycles): %s</title>", cycles))));
 }
 
 Test(figures, a_quick_run_fills_every_panel)
@@ -246,6 +245,14 @@ Test(figures, are_whole_although_the_disk_fills_while_gnuplot_writes)
     cr_assert_eq(WARPGAUGE("report", "--out", scratch_path("full.html"), tail).status, 0);
     cr_expect(
         text_equal(file_text(scratch_path("full.html")), file_text(scratch_path("roomy.html"))));
+}
+
+Test(figures, one_that_is_cut_short_is_a_failure)
+{
+    stand_in_for_gnuplot("gnuplot \"$@\" | head -c 9000");
+    const struct outcome_of_program outcome =
+        WARPGAUGE("plot", "--only", "tail", "--out", scratch_path("out"), H100);
+    cr_expect(outcome.status == 1 && strstr(outcome.err, "cut short"), "%s", outcome.err);
 }
 
 Test(figures, an_empty_one_is_a_failure)

@@ -1,3 +1,4 @@
+#include "tests/analysis/figures/shapes.h"
 #include "tests/support/scratch.h"
 #include "tests/support/small_run.h"
 
@@ -17,7 +18,7 @@ static double markers_for(int rows, bool is_sample)
     cr_expect_eq(strstr(drawn.err, "its figure shows an even sample") != NULL, is_sample);
     double markers = 0;
     for (const char *at = file_text(scratch_path("figures/sweep.svg")); *at; at++)
-        markers += strncmp(at, "<circle", strlen("<circle")) == 0;
+        markers += strncmp(at, MARKER, strlen(MARKER)) == 0;
     return markers;
 }
 

@@ -2,6 +2,7 @@
 
 #include "harness/core/base/files.h"
 #include "harness/core/base/text.h"
+#include "tests/analysis/figures/shapes.h"
 #include "tests/support/program.h"
 #include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
@@ -29,7 +30,7 @@ static const char *svg(const char *stem)
 
 static double inches(const char *figure, const char *attribute)
 {
-    return strtod(strchr(strstr(figure, attribute), '\'') + 1, NULL) / PIXELS_AN_INCH;
+    return strtod(strpbrk(strstr(figure, attribute), "0123456789-"), NULL) / PIXELS_AN_INCH;
 }
 
 static void expect_texts(const char *stem, struct words texts)
@@ -47,9 +48,9 @@ Test(plot, an_experiment_of_two_cards_takes_half_a_column_and_keeps_its_texts_on
         const double height = inches(figure, "height=");
         cr_expect_float_eq(inches(figure, "width="), 3.5, 0.01, "%s", path);
         cr_expect(height < 5.2 || strstr(path, "overview.svg"), "%s: %g inches", path, height);
-        for (const char *text = figure; (text = strstr(text + 1, "<text x="));)
-            cr_expect(inches(text, " x=") >= 0 && inches(text, " x=") < 3.5 &&
-                          inches(text, " y=") > 0.06 && inches(text, " y=") < height,
+        for (const char *text = figure; (text = strstr(text + 1, "<text transform="));)
+            cr_expect(inches(text, "(") >= 0 && inches(text, "(") < 3.5 &&
+                          inches(text, ",") > 0.06 && inches(text, ",") < height,
                       "%s: %.80s", path, text);
     }
     cr_expect_eq(figures, 1 + loaded(LATEST_H100)->points_count);
@@ -66,12 +67,6 @@ Test(plot, panels_are_lettered_together_and_stand_alone_apart)
     expect_texts("overview-a", WORDS("divergence"));
     cr_expect(!strstr(svg("bandwidth-c"), "Reading") &&
               inches(svg("bandwidth-c"), "height=") < 2.5);
-}
-
-Test(plot, every_panel_of_two_cards_can_be_drawn_apart)
-{
-    const size_t files = count_of(PLOT("--panels", LATEST_H100, LATEST_H200), "\n");
-    cr_expect_gt(files, 2 * loaded(LATEST_H100)->points_count);
 }
 
 Test(plot, a_round_power_of_ten_is_a_number_in_a_cell_and_on_an_axis)
@@ -95,7 +90,8 @@ static double latest(const char *constant)
 
 Test(plot, bars_and_notes_give_the_constants_of_the_recorded_run)
 {
-    PLOT(LATEST_H100);
+    PLOT("--only", "tensor", "--only", "instructions", "--only", "a[st]*", "--only", "granularity",
+         "--only", "dispatch", LATEST_H100);
     EXPECT_TEXT("tensor", "%.0f", latest("tensor_fp8_gflop_per_s") / 1000);
     EXPECT_TEXT("tensor", "%.0f", latest("tensor_fp16_sustained_gflop_per_s") / 1000);
     EXPECT_TEXT("instructions", "%.3g", latest("int32_divide_op_per_cycle"));
@@ -104,6 +100,14 @@ Test(plot, bars_and_notes_give_the_constants_of_the_recorded_run)
     EXPECT_TEXT("granularity", "a word takes a line of %.0f B", latest("cache_line_bytes"));
     EXPECT_TEXT("dispatch", "alone on its SM: a block every %.0f ns",
                 latest("block_turnaround_ns"));
+}
+
+Test(plot, a_note_follows_the_name_of_its_curve)
+{
+    PLOT("--only", "reduction", LATEST_H100);
+    const char *name = strstr(svg("reduction"), ">shuffles:</text>"),
+               *note = strstr(svg("reduction"), "× faster at 1024</text>");
+    cr_expect(name && note && count_of(name, "</text>") == 1 + count_of(note, "</text>"));
 }
 
 Test(plot, a_card_without_wgmma_has_no_panel_for_it)
@@ -124,7 +128,7 @@ Test(plot, a_card_without_wgmma_has_no_panel_for_it)
 Test(plot, a_panel_apart_has_the_key_that_the_whole_figure_shares)
 {
     PLOT("--panels", "--only", "divergence-branch", "--only", "prediction", H100);
-    expect_texts("divergence-branch-b", WORDS("divergent", "grouped", "branch-free"));
+    expect_texts("divergence-branch-b", WORDS("divergent:", "grouped", "branch-free"));
     expect_texts("prediction-c", WORDS("saxpy", "medium", "predicted / measured time"));
 }
 
@@ -220,14 +224,10 @@ Test(plot, only_an_overview_of_several_runs_warns_against_ranking_them)
     cr_expect(!strstr(svg("overview"), "slower card"));
 }
 
-Test(plot, a_row_with_no_point_says_so_and_a_full_run_has_none)
+Test(plot, a_row_with_no_point_says_so)
 {
     PLOT("--only", "stride", QUICK);
     cr_expect_eq(count_of(svg("stride"), ">no result<"), 2);
-    for (char *rest = (char *)kept(text_copy(PLOT(LATEST_H100))); *rest;) {
-        const char *path = strsep(&rest, "\n");
-        cr_expect(!strstr(file_text(path), "no result"), "%s", path);
-    }
 }
 
 Test(plot, rates_are_in_their_units_unless_shares_are_asked_for)
@@ -252,8 +252,6 @@ Test(plot, findings_are_those_of_the_summary)
     PLOT("--only", "latency", source_path("tests/data/release-1.0/h200/stride.csv"), H100);
     expect_texts("latency", WORDS("DRAM: – vs 693"));
 }
-
-#define CROSS "m0,-"
 
 static void doubt_row(struct table *table, size_t row, const char *doubts)
 {
@@ -298,7 +296,7 @@ Test(plot, a_doubted_run_is_marked_in_every_key_and_named_on_standard_error)
                   strstr(outcome.err, "Doubt about bad: other-process") &&
                   !strstr(outcome.err, "about good"),
               "%s", outcome.err);
-    cr_assert_gt(count_of(succeeded(outcome), "\n"), loaded(LATEST_H100)->points_count);
+    cr_assert_gt(count_of(succeeded(outcome), "\n"), 2 * loaded(LATEST_H100)->points_count);
     for (char *rest = (char *)kept(text_copy(outcome.out)); *rest;) {
         const char *path = strsep(&rest, "\n"), *figure = file_text(path);
         cr_expect(strstr(figure, ">good<") && strstr(figure, ">bad (#2, doubted)<"), "%s", path);
@@ -326,7 +324,7 @@ Test(plot, clean_runs_have_no_word_of_doubt)
 Test(plot, the_key_of_a_tensor_panel_of_bars_has_no_circles)
 {
     PLOT("--panels", "--only", "tensor", LATEST_H100, LATEST_H200);
-    cr_expect(!strstr(svg("tensor-a"), "<circle") && strstr(svg("tensor-c"), "<circle"));
+    cr_expect(!strstr(svg("tensor-a"), CIRCLE) && strstr(svg("tensor-c"), CIRCLE));
 }
 
 Test(plot, a_doubted_finding_says_so)
@@ -342,20 +340,21 @@ Test(plot, a_doubted_finding_says_so)
 Test(plot, the_host_is_grey_and_bars_stay_with_two_cards)
 {
     PLOT("--panels", "--only", "latency", "--only", "placement", H100, H200);
-    cr_expect(strstr(svg("latency-b"), "<g fill='#707070'><polygon") &&
-              !strstr(svg("latency-a"), "#707070"));
+    cr_expect(strstr(svg("latency-b"), "color='rgb(112, 112, 112)'") &&
+              !strstr(svg("latency-a"), "112, 112, 112"));
     cr_expect_geq(count_of(svg("placement-b"), "<polygon"), 2 * 15);
 }
 
 static size_t slanted_lines(const char *figure)
 {
     size_t count = 0;
-    for (const char *path = figure; (path = strstr(path + 1, "<path d='"));) {
+    for (const char *path = figure; (path = strstr(path + 1, "  d='"));) {
         double x = 0, y = 0;
         for (char *at = strchr(path, '\'') + 1; *at == 'M' || *at == 'L';) {
             const bool draws = *at == 'L';
             const double next_x = strtod(at + 1, &at), next_y = strtod(at + 1, &at);
             count += draws && fabs(next_x - x) > 0.2 && fabs(next_y - y) > 0.2;
+            at += strspn(at, " \n");
             x = next_x;
             y = next_y;
         }

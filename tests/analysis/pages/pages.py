@@ -330,6 +330,17 @@ class WholePage(unittest.TestCase):
                     " const box = text.getBoundingClientRect(), page = text.closest('figure').getBoundingClientRect();"
                     " return box.left < page.left - 1 || box.right > page.right + 1; }).map(text => text.textContent)"), [])
 
+    def test_no_text_of_a_figure_covers_another(self) -> None:
+        for name in "one card", "two cards", "quick":
+            with self.subTest(name):
+                browser.open(every_page()[name])
+                # A text's box is taller than its letters.
+                self.assertEqual(browser.evaluate(
+                    "return [...document.querySelectorAll('figure')].flatMap(figure => {"
+                    " const texts = [...figure.querySelectorAll('text')].map(text => [text.textContent, text.getBoundingClientRect()]);"
+                    " return texts.flatMap(([one, a], at) => texts.slice(0, at).filter(([, b]) => a.left < b.right"
+                    " && b.left < a.right && a.top + 4 < b.bottom && b.top + 4 < a.bottom).map(([other]) => [one, other])); })"), [])
+
     def test_a_label_with_markup_stays_text(self) -> None:
         label = "</svg></title><i id=odd>&amp;'"
         browser.open(report(edited(H100, "label", label) / "stride.csv", H200 / "stride.csv"))
