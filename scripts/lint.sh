@@ -18,9 +18,5 @@ find .ci scripts tests -type f \( -name '*.sh' -o -name '*.sbatch' -o -name '*.b
     -exec shellcheck --external-sources {} + || status=1
 
 scripts/check-structure.sh || status=1
-
-# Kernels are left to nvcc's warnings: clang-tidy cannot parse a toolkit newer than itself.
-sed -nE "s|^ *\"file\": \"$PWD/((bench\|harness\|tests)/.*\.c(pp)?)\",?\$|\1|p" "$1/compile_commands.json" |
-    sort -u | xargs -P "$(nproc)" -n 4 clang-tidy --quiet -p "$1" 2> >(grep -v 'warnings\? generated' >&2) ||
-    status=1
+scripts/tidy.sh "$1" || status=1
 exit "$status"

@@ -14,7 +14,7 @@ bench) wanted=("${analysis[@]}") ;;
 plots) needed+=("${analysis[@]}") ;;
 test) needed+=("${analysis[@]}" libcriterion-dev) ;;
 browser) needed+=("${analysis[@]}" chromium chromium-driver python3-selenium) ;;
-lint) needed+=(libcsv-dev libcriterion-dev clang-format clang-tidy shellcheck) ;;
+lint) needed+=(libcsv-dev libcriterion-dev clang-format clang-tidy jq shellcheck) ;;
 package)
     needed+=("${analysis[@]}")
     # Only a .deb needs these, and only a machine with dpkg makes one.

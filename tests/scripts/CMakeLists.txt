@@ -7,6 +7,10 @@ add_test(NAME structure COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/structure.sh ${modul
 add_test(NAME examples_table COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/examples.sh)
 add_test(NAME sanitize_script COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/sanitize.sh)
 add_test(NAME arm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/arm.sh ${cpu_version_options})
-set_tests_properties(arm PROPERTIES SKIP_REGULAR_EXPRESSION "arm: needs")
-set_tests_properties(arm structure packages architectures messages manual examples_table sanitize_script
-                     PROPERTIES TIMEOUT 300)
+add_test(NAME recorded COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/recorded.sh)
+add_test(NAME tidy COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tidy.sh)
+set_tests_properties(arm recorded tidy PROPERTIES SKIP_REGULAR_EXPRESSION "(arm|recorded|tidy): needs")
+set_tests_properties(structure manual PROPERTIES TIMEOUT 300)
+# These do not depend on how the program was built.
+set_tests_properties(arm packages architectures messages examples_table sanitize_script recorded tidy
+                     PROPERTIES TIMEOUT 300 LABELS any_build)
