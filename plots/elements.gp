@@ -69,7 +69,7 @@ do for [curve_at = 1:curve_count] {
                 series = panel * 1000 + series
                 print sprintf("series %d\t", series) . names[run] . (panel_title eq "" ? "" : ", " . panel_title) . \
                     (style_title[style] eq "" || style_title[style] eq panel_title ? "" : ", " . style_title[style]) . \
-                    "\t" . (sideways ? "" : x_label . (bytes_x ? " (size)" : "")) . "\t" . y_label
+                    "\t" . (sideways ? "" : x_label . (bytes_x ? " (bytes)" : "")) . "\t" . y_label
                 markers = markers . data . pair(here, "$2") . sprintf(':(sprintf("%d|%%s|%%.7g%%s", %s, $2, $8 > 0 ? "|doubted" : ""))', series, \
                     sideways ? "word(categories, int($1))" : "strcol(6)") . " with labels hypertext point" . dot . ", "
             } else {

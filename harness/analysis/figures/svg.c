@@ -79,10 +79,10 @@ static void print_title(const struct writer *writer, char *values)
         const char *value = strsep(&values, "|");
         char *label = labels ? strsep(&labels, "\t") : NULL;
         /* A size reads as on its axis and in the table. */
-        const bool is_size = label && strstr(label, " (size)");
+        const bool is_size = label && strstr(label, " (bytes)");
         fputc('\n', writer->out);
         if (label && *label) {
-            print_escaped(writer->out, without(" (size)", label));
+            print_escaped(writer->out, without(" (bytes)", label));
             fputs(": ", writer->out);
         }
         print_escaped(writer->out, is_size ? as_size(strtod(value, NULL)).text : value);
