@@ -44,12 +44,8 @@ static void measure(struct trial *trial, struct point point)
     if (program->tensor)
         trial_need_architecture(trial, 70, "FP16 on tensor cores");
     const struct task task = program_task(program, size, trial_seed(trial));
-    struct workload workload = program_workload(program, size, point.variant == GPU_ROUND_TRIP);
-    /* The programs of release 1.0 run after the experiments that they needed then. */
-    if (program->on_cpu &&
-        !constants_find(trial_constants(trial),
-                        price_sources[PRICE_ATOMIC_ONE_ADDRESS_GOP_PER_S].constant))
-        workload.atomics_per_item = 0;
+    const struct workload workload =
+        program_workload(program, size, point.variant == GPU_ROUND_TRIP);
     const struct estimate predicted =
         predicted_ns(trial, &workload, ONLY(point.variant) & GPU_VARIANTS);
     trial_detail(trial, "items", workload.items);
@@ -159,6 +155,16 @@ static double in_range_pct(struct results *results)
     return inside.count > 0 ? 100 * sum / (double)inside.count : NO_VALUE;
 }
 
+/* Each held-out program has one such point. */
+static double programs_tested(struct results *results)
+{
+    const struct series resident = results_all(results, ONLY(GPU_RESIDENT));
+    double count = 0;
+    for (size_t i = 0; i < resident.count; i++)
+        count += is_held_out(resident.points[i]) && resident.points[i].keys[SIZE] == MEDIUM;
+    return count > 0 ? count : NO_VALUE;
+}
+
 static double wrong_picks(struct results *results)
 {
     const struct series gpu = results_all(results, GPU_VARIANTS);
@@ -195,13 +201,17 @@ static void fit(struct results *results)
     const struct series ratios = scores(results, GPU_VARIANTS, range_ratio);
     results_add_constant(results, "prediction_range_ratio", median_of(ratios.y, ratios.count));
     results_add_constant(results, "prediction_wrong_picks", estimate_exact(wrong_picks(results)));
+    results_add_constant(results, "prediction_programs", estimate_exact(programs_tested(results)));
     results_fill_model(results, model, NULL);
 }
 
 #define TEXTBOOK "saxpy,stencil,n-body,options,histogram,spmv"
-#define SHAPING                                                                                    \
-    "scale,polynomial,blur,dot,product,mma-product,lookup,group-sum,kepler,pendulum,gamma"
-#define HELD_OUT "heat-3d,tall-product,dense-layer,edges,deposit,distance,jacobi,gray,nearest"
+#define SHAPING_FULL                                                                               \
+    "scale,polynomial,blur,dot,product,mma-product,lookup,group-sum,kepler,pendulum,gamma,series"
+#define SHAPING_QUICK "heat-3d,tall-product,dense-layer,edges,deposit,distance,jacobi,gray,nearest"
+#define HELD_OUT                                                                                   \
+    "springs,lorenz,bond,mixture,pressure,binomial,tones,cipher,adam,row-scan,fir,sort,"           \
+    "denoise,hadamard,ratings,walk,sketch,growth"
 
 const struct experiment prediction_experiment = {
     .name = "prediction",
@@ -230,15 +240,20 @@ const struct experiment prediction_experiment = {
                          "product",  "mma-product", "lookup",     "group-sum",    "kepler",
                          "pendulum", "gamma",       "heat-3d",    "tall-product", "dense-layer",
                          "edges",    "deposit",     "distance",   "jacobi",       "gray",
-                         "nearest"}},
+                         "nearest",  "series",      "springs",    "lorenz",       "bond",
+                         "mixture",  "pressure",    "binomial",   "tones",        "cipher",
+                         "adam",     "row-scan",    "fir",        "sort",         "denoise",
+                         "hadamard", "ratings",     "walk",       "sketch",       "growth"}},
             {.name = "size",
              .unit = UNIT_TEXT,
              .description = "a few microseconds of work, some tens, or enough to stream DRAM",
              .choices = {"small", "medium", "large"}},
         },
     .full = {{.variants = ALL_VARIANTS,
-              .values = {TEXTBOOK "," SHAPING "," HELD_OUT, "small,medium,large"}}},
-    .quick = {{.variants = ALL_VARIANTS, .values = {TEXTBOOK "," HELD_OUT, "medium"}}},
+              .values = {TEXTBOOK "," SHAPING_FULL "," SHAPING_QUICK "," HELD_OUT,
+                         "small,medium,large"}}},
+    .quick = {{.variants = ALL_VARIANTS,
+               .values = {TEXTBOOK "," SHAPING_QUICK "," HELD_OUT, "medium"}}},
     .counted = {{.variants = ONLY(GPU_RESIDENT), .values = {TEXTBOOK, "large"}}},
     .result = {.name = "time_ns", .unit = UNIT_NS, .description = "time until the result is there"},
     .details =
@@ -307,6 +322,12 @@ const struct experiment prediction_experiment = {
              .better = BETTER_NEITHER,
              .kind = KIND_FIT,
              .description = "Median of that range's slow end over its quick end",
+             .side = SIDE_HOST},
+            {.name = "prediction_programs",
+             .unit = UNIT_COUNT,
+             .better = BETTER_NEITHER,
+             .kind = KIND_FIT,
+             .description = "Held-out programs on which these errors were measured",
              .side = SIDE_HOST},
             {.name = "prediction_cpu_error_pct",
              .unit = UNIT_PERCENT,

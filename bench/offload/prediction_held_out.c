@@ -6,180 +6,354 @@
 
 #include <string.h>
 
-enum { JACOBI_STEPS = 30 };
+enum { HADAMARD_PASSES = 10 };
 
-static double heat_3d(size_t index, const void *task)
+/* An item's element of one of the input's arrays. The arrays of the output count alike. */
+static double field(const struct task *task, size_t array, size_t index)
 {
-    const size_t own = index + HEAT_PLANE;
-    double around = 0;
-    for (size_t apart = 1; apart <= HEAT_PLANE; apart *= HEAT_WIDTH)
-        around += task_real(task, own - apart) + task_real(task, own + apart);
-    return HEAT_KEPT * task_real(task, own) + HEAT_SHARED * around;
+    return task_real(task, array * task->items + index % task->items);
 }
 
-static double tall_product(size_t index, const void *task)
+/* In closed form: each step turns the phase by the same angle. */
+static double springs(size_t index, const void *task)
 {
-    return product_element(task, index, TALL_COLUMNS, TALL_DEPTH);
+    const double turn = 2 * asin(sqrt(SPRINGS_STEP * field(task, 1, index)) / 2);
+    return field(task, 0, index) * cos((SPRINGS_STEPS + 0.5) * turn) / cos(turn / 2);
 }
 
-static double dense_layer(size_t index, const void *task)
-{
-    return product_element(task, index, DENSE_COLUMNS, DENSE_DEPTH);
-}
-
-static double edges(size_t edge, const void *context)
+static double lorenz(size_t index, const void *context)
 {
     const struct task *task = context;
-    const size_t nodes = 2 * task->items;
-    return task_real(task, task_word(task, edge) % nodes) -
-           task_real(task, task_word(task, task->items + edge) % nodes);
-}
-
-static double deposit(size_t point, const void *context)
-{
-    static struct tally tally;
-    static double charges[DEPOSIT_CELLS + 1];
-    const struct task *task = context;
-    if (tally_is_stale(&tally, task)) {
-        memset(charges, 0, sizeof charges);
-        for (size_t i = 0; i < task->items; i++) {
-            const double place = task_real(task, i) * DEPOSIT_CELLS;
-            const size_t cell = (size_t)place;
-            charges[cell] += (double)cell + 1 - place;
-            charges[cell + 1] += place - (double)cell;
-        }
+    double at[] = {field(task, 0, index), field(task, 1, index), field(task, 2, index)};
+    for (unsigned step = 0; step < LORENZ_STEPS; step++) {
+        const double x = at[0], y = at[1], z = at[2];
+        at[0] += LORENZ_STEP * 10 * (y - x);
+        at[1] += LORENZ_STEP * (x * (28 - z) - y);
+        at[2] += LORENZ_STEP * (x * y - 8 * z / 3);
     }
-    return charges[point];
+    return at[index / task->items];
 }
 
-/* By the chord between the two places, which is another formula than the kernel's. */
-static double distance(size_t index, const void *context)
+static double bond(size_t index, const void *task)
 {
-    const struct task *task = context;
-    const double from = task_real(task, index), to = task_real(task, task->items + index),
-                 east = task_real(task, 3 * task->items + index) -
-                        task_real(task, 2 * task->items + index);
-    const double across = hypot(cos(to) * cos(east) - cos(from), cos(to) * sin(east));
-    return 2 * asin(hypot(across, sin(to) - sin(from)) / 2);
+    double value = 100;
+    for (unsigned year = BOND_YEARS; year-- > 0;)
+        value = (value + field(task, 0, index)) /
+                (1 + (field(task, 1, index) + year * field(task, 2, index)) / 100);
+    return value;
 }
 
-/* The sweeps spread a value as a random walk would, which is binomial along each diagonal. */
-static double jacobi(size_t index, const void *context)
+static double mixture(size_t index, const void *task)
 {
-    const struct task *task = context;
-    double chances[JACOBI_STEPS + 1] = {ldexp(1, -JACOBI_STEPS)}, sum = 0;
-    for (unsigned k = 1; k <= JACOBI_STEPS; k++)
-        chances[k] = chances[k - 1] * (JACOBI_STEPS + 1 - k) / k;
-    for (size_t a = 0; a <= JACOBI_STEPS; a++)
-        for (size_t b = 0; b <= JACOBI_STEPS; b++) {
-            const size_t cell = index + (a + b - JACOBI_STEPS) + (a - b) * JACOBI_WIDTH;
-            sum += chances[a] * chances[b] * task_real(task, cell % task->items);
-        }
+    const double x = task_real(task, index);
+    double sum = 0;
+    for (size_t k = 0; k < MIXTURE_PARTS; k++)
+        sum += field(task, 1, 3 * k) *
+               exp(-field(task, 1, 3 * k + 2) * pow(x - field(task, 1, 3 * k + 1), 2));
+    return log(sum);
+}
+
+static double pressure(size_t index, const void *task)
+{
+    double energy = field(task, 4, index);
+    for (size_t axis = 1; axis <= 3; axis++)
+        energy -= pow(field(task, axis, index), 2) / (2 + 2 * field(task, 0, index));
+    return 0.4 * energy;
+}
+
+/* As the sum of the last payoffs, each by its binomial weight. */
+static double binomial(size_t index, const void *task)
+{
+    double weight = pow(BINOMIAL_DOWN, BINOMIAL_STEPS), sum = 0;
+    for (unsigned ups = 0; ups <= BINOMIAL_STEPS; ups++) {
+        const double price = field(task, 0, index) * pow(BINOMIAL_RISE, ups);
+        sum += weight * fmax(price - field(task, 1, index), 0);
+        weight = weight * BINOMIAL_UP / BINOMIAL_DOWN * (BINOMIAL_STEPS - ups) / (ups + 1);
+    }
     return sum;
 }
 
-static double gray(size_t index, const void *context)
+static double tones(size_t index, const void *task)
 {
-    const struct task *task = context;
-    return GRAY_RED * task_real(task, index) + GRAY_GREEN * task_real(task, task->items + index) +
-           GRAY_BLUE * task_real(task, 2 * task->items + index);
+    double sum = 0;
+    for (size_t k = 0; k < TONES; k++)
+        sum += field(task, 1, 3 * k) *
+               sin(field(task, 1, 3 * k + 1) * task_real(task, index) + field(task, 1, 3 * k + 2));
+    return sum;
 }
 
-static double nearest(size_t index, const void *context)
+static double cipher(size_t index, const void *context)
 {
     const struct task *task = context;
-    double least = HUGE_VAL;
-    for (size_t centre = 0; centre < NEAREST_CENTRES; centre++) {
-        double squared = 0;
-        for (size_t axis = 0; axis < NEAREST_AXES; axis++)
-            squared += pow(task_real(task, axis * task->items + index) -
-                               task_real(task, NEAREST_AXES * (task->items + centre) + axis),
-                           2);
-        least = fmin(least, squared);
+    const size_t own = index % task->items;
+    uint32_t words[] = {task_word(task, own), task_word(task, task->items + own)};
+    for (uint32_t turn = 0; turn < 2 * CIPHER_ROUNDS; turn++) {
+        const uint32_t side = turn % 2, other = words[1 - side], key = 2 * side + 1;
+        words[side] += ((other << 4) + key) ^ (other + (turn / 2 + 1) * CIPHER_DELTA) ^
+                       ((other >> 5) + key + 1);
     }
-    return least;
+    return words[index >= task->items];
 }
 
+static double adam(size_t index, const void *context)
+{
+    const struct task *task = context;
+    const double gradient = field(task, 3, index),
+                 mean = 0.9 * field(task, 1, index) + 0.1 * gradient,
+                 square = 0.999 * field(task, 2, index) + 0.001 * gradient * gradient,
+                 weight = field(task, 0, index) - 0.001 * mean / (sqrt(square) + 1e-8);
+    return (double[]){weight, mean, square}[index / task->items];
+}
+
+static double row_scan(size_t block, const void *task)
+{
+    double matches = 0;
+    for (size_t row = block * TASK_THREADS; row < (block + 1) * TASK_THREADS; row++)
+        matches += task_real(task, row * ROW_SCAN_FIELDS) < 0.5;
+    return matches;
+}
+
+static double fir(size_t index, const void *task)
+{
+    double sum = 0;
+    for (size_t k = 0; k < FIR_TAPS; k++)
+        sum += field(task, 1, FIR_TAPS + k) * task_real(task, index + k);
+    return sum;
+}
+
+static double sort(size_t index, const void *task)
+{
+    double values[TASK_THREADS];
+    for (size_t i = 0; i < TASK_THREADS; i++)
+        values[i] = task_real(task, index - index % TASK_THREADS + i);
+    sort_values(values, TASK_THREADS);
+    return values[index % TASK_THREADS];
+}
+
+static double denoise(size_t index, const void *task)
+{
+    const double centre = task_real(task, index + DENOISE_CENTRE);
+    double sum = 0, weights = 0;
+    for (size_t y = 0; y < DENOISE_SIDE; y++)
+        for (size_t x = 0; x < DENOISE_SIDE; x++) {
+            const double pixel = task_real(task, index + y * DENOISE_WIDTH + x),
+                         weight = exp(-DENOISE_SHARPNESS * pow(pixel - centre, 2));
+            sum += weight * pixel;
+            weights += weight;
+        }
+    return sum / weights;
+}
+
+/* The low bits of the index pick a row of the Hadamard matrix, and the others a column of inputs.
+ */
+static double hadamard(size_t index, const void *context)
+{
+    const struct task *task = context;
+    const size_t columns = 2 * task->items >> HADAMARD_PASSES;
+    double sum = 0;
+    for (size_t k = 0; k < 1 << HADAMARD_PASSES; k++)
+        sum += (__builtin_parityl(k & index) ? -1 : 1) *
+               task_real(task, k * columns + (index >> HADAMARD_PASSES));
+    return sum;
+}
+
+static double ratings(size_t index, const void *context)
+{
+    const struct task *task = context;
+    const size_t rows = task->items / 2, user = task_word(task, index) % rows,
+                 film = task_word(task, task->items + index) % rows;
+    double sum = 0;
+    for (size_t k = 0; k < RATINGS_FACTORS; k++)
+        sum += task_real(task, user * RATINGS_FACTORS + k) *
+               task_real(task, film * RATINGS_FACTORS + k);
+    return sum;
+}
+
+static double walk(size_t node, const void *context)
+{
+    const struct task *task = context;
+    uint32_t choices = task_word(task, node);
+    for (unsigned hop = 0; hop < WALK_HOPS; hop++, choices /= WALK_DEGREE)
+        node =
+            task_word(task, task->items + node * WALK_DEGREE + choices % WALK_DEGREE) % task->items;
+    return (double)node;
+}
+
+static double sketch(size_t counter, const void *context)
+{
+    static struct tally tally;
+    static uint32_t counts[SKETCH_ROWS << SKETCH_BITS];
+    const struct task *task = context;
+    if (tally_is_stale(&tally, task)) {
+        memset(counts, 0, sizeof counts);
+        for (size_t i = 0; i < task->items; i++)
+            for (uint32_t row = 0, key = task_word(task, i); row < SKETCH_ROWS; row++)
+                counts[sketch_counter(key, row)]++;
+    }
+    return counts[counter];
+}
+
+static double growth(size_t index, const void *task)
+{
+    const uint32_t law = task_word(task, index) % GROWTH_LAWS;
+    double x = 0.5 + task_real(task, index);
+    for (unsigned step = 0; step < GROWTH_STEPS; step++)
+        x += GROWTH_RATE * (double[]){x * (1 - x), -x * log(x), x / (1 + x), sqrt(x) - x}[law];
+    return x;
+}
+
+/* A comparison, minimum, maximum, shift or logical operation counts as an addition does. */
 const struct program held_out_programs[HELD_OUT_PROGRAMS] = {
-    {.items = {0, 1 << 21, 1 << 25},
-     .flop = 8,
-     .bytes = {8},
-     .reread_bytes = 24,
-     .reals_in = {1, 2 * HEAT_PLANE},
-     .out = {1},
-     .kernel = heat_3d_kernel,
-     .check = {.element = ELEMENT_F32, .reference = heat_3d, .tolerance = 1e-6}},
-    {.items = {0, 1 << 19, 1 << 23},
-     .flop = 2 * TALL_DEPTH,
-     .bytes = {4 + 4.0 * TALL_DEPTH / TALL_COLUMNS, 4 * TALL_DEPTH *TALL_COLUMNS},
-     .reread_bytes = 8 * TALL_DEPTH * (1 + 1.0 / TALL_TILE),
-     .threads = TALL_TILE * TALL_TILE,
-     .reals_in = {1.0 * TALL_DEPTH / TALL_COLUMNS, TALL_DEPTH *TALL_COLUMNS},
-     .out = {1},
-     .kernel = tall_product_kernel,
-     .check =
-         {.element = ELEMENT_F32, .reference = tall_product, .tolerance = 1e-4, .samples = 128}},
-    {.items = {0, 1 << 21, 1 << 23},
-     .flop = 2 * DENSE_DEPTH,
-     .bytes = {4 + 2.0 * DENSE_DEPTH / DENSE_COLUMNS, 2 * DENSE_DEPTH *DENSE_COLUMNS},
-     .reread_bytes = 4.0 * DENSE_DEPTH / (16 * DENSE_FRAGMENTS),
-     .type = TYPE_FP16,
-     .tensor = true,
-     .thread_items = 8 * DENSE_FRAGMENTS * DENSE_FRAGMENTS,
-     .reals_in = {1.0 * DENSE_DEPTH / DENSE_COLUMNS, DENSE_DEPTH *DENSE_COLUMNS},
-     .out = {1},
-     .kernel = dense_layer_kernel,
-     .check = {.element = ELEMENT_F32, .reference = dense_layer, .tolerance = 5e-3, .samples = 64}},
-    {.items = {0, 1 << 19, 1 << 24},
-     .flop = 1,
-     .bytes = {12},
-     .gathers = 2,
-     .table_bytes_each = 8,
-     .reals_in = {2},
-     .words_in = {2},
-     .out = {1},
-     .kernel = edges_kernel,
-     .check = {.element = ELEMENT_F32, .reference = edges, .tolerance = 1e-6}},
     {.items = {0, 1 << 20, 1 << 23},
-     .flop = 5,
-     .bytes = {4},
-     .atomics = 2,
-     .atomic_addresses = DEPOSIT_CELLS + 1,
-     .reals_in = {1},
-     .out = {0, DEPOSIT_CELLS + 1},
-     .kernel = deposit_kernel,
-     .check = {.element = ELEMENT_F32, .reference = deposit, .tolerance = 1e-4}},
-    {.items = {0, 1 << 19, 1 << 23},
-     .flop = 10 + 6 * FUNCTION_FLOP,
-     .bytes = {40},
+     .flop = 4 * SPRINGS_STEPS,
+     .bytes = {24},
      .type = TYPE_FP64,
-     .reals_in = {4},
+     .reals_in = {2},
      .out = {1},
-     .kernel = distance_kernel,
-     .check = {.element = ELEMENT_F64, .reference = distance, .tolerance = 1e-12, .samples = 512}},
-    {.items = {0, 1 << 20, 1 << 24},
-     .flop = 4,
-     .bytes = {8},
-     .reread_bytes = 12,
-     .steps = JACOBI_STEPS,
-     .reals_in = {1},
-     .out = {1},
-     .kernel = jacobi_kernel,
-     .check = {.element = ELEMENT_F32, .reference = jacobi, .tolerance = 1e-5, .samples = 64}},
-    {.items = {0, 1 << 19, 3 << 21},
-     .flop = 5,
-     .bytes = {16},
-     .pageable = true,
+     .kernel = springs_kernel,
+     .check = {.element = ELEMENT_F64, .reference = springs, .tolerance = 1e-12}},
+    {.items = {0, 1 << 20, 1 << 23},
+     .flop = 14 * LORENZ_STEPS,
+     .bytes = {48},
+     .type = TYPE_FP64,
+     .reals_in = {3},
+     .out = {3},
+     .kernel = lorenz_kernel,
+     .check = {.element = ELEMENT_F64, .reference = lorenz, .tolerance = 1e-11, .samples = 512}},
+    {.items = {0, 1 << 20, 1 << 23},
+     .flop = BOND_YEARS * (5 + FP64_DIVISION_FLOP) + 2,
+     .bytes = {32},
+     .type = TYPE_FP64,
      .reals_in = {3},
      .out = {1},
-     .kernel = gray_kernel,
-     .check = {.element = ELEMENT_F32, .reference = gray, .tolerance = 1e-6}},
-    {.items = {0, 1 << 20, 1 << 24},
-     .flop = NEAREST_CENTRES * (3 * NEAREST_AXES + 1),
-     .bytes = {4 * NEAREST_AXES + 4},
-     .reread_bytes = 4 * NEAREST_AXES * NEAREST_CENTRES,
-     .reals_in = {NEAREST_AXES, NEAREST_AXES *NEAREST_CENTRES},
+     .kernel = bond_kernel,
+     .check = {.element = ELEMENT_F64, .reference = bond, .tolerance = 1e-12, .samples = 512}},
+    {.items = {0, 1 << 20, 1 << 23},
+     .flop = MIXTURE_PARTS * (5 + FP64_FUNCTION_FLOP) + FP64_FUNCTION_FLOP,
+     .bytes = {16},
+     .reread_bytes = 24 * MIXTURE_PARTS,
+     .type = TYPE_FP64,
+     .reals_in = {1, 3 * MIXTURE_PARTS},
      .out = {1},
-     .kernel = nearest_kernel,
-     .check = {.element = ELEMENT_F32, .reference = nearest, .tolerance = 1e-6, .samples = 512}},
+     .kernel = mixture_kernel,
+     .check = {.element = ELEMENT_F64, .reference = mixture, .tolerance = 1e-12, .samples = 512}},
+    {.items = {0, 1 << 21, 3 << 22},
+     .flop = 9 + FP64_DIVISION_FLOP,
+     .bytes = {48},
+     .type = TYPE_FP64,
+     .reals_in = {5},
+     .out = {1},
+     .kernel = pressure_kernel,
+     .check = {.element = ELEMENT_F64, .reference = pressure, .tolerance = 1e-12}},
+    {.items = {0, 3 << 19, 3 << 22},
+     .flop = 3 * (BINOMIAL_STEPS + 1) * (1 + BINOMIAL_STEPS / 2.0),
+     .bytes = {12},
+     .reals_in = {2},
+     .out = {1},
+     .kernel = binomial_kernel,
+     .check = {.element = ELEMENT_F32, .reference = binomial, .tolerance = 1e-5, .samples = 512}},
+    {.items = {0, 5 << 19, 1 << 24},
+     .flop = TONES * (4 + FUNCTION_FLOP),
+     .bytes = {8},
+     .reread_bytes = 12 * TONES,
+     .reals_in = {1, 3 * TONES},
+     .out = {1},
+     .kernel = tones_kernel,
+     .check = {.element = ELEMENT_F32, .reference = tones, .tolerance = 1e-5, .samples = 512}},
+    {.items = {0, 1 << 21, 1 << 24},
+     .flop = 17 * CIPHER_ROUNDS,
+     .bytes = {16},
+     .type = TYPE_INT32,
+     .words_in = {2},
+     .out = {2},
+     .kernel = cipher_kernel,
+     .check = {.element = ELEMENT_U32, .reference = cipher}},
+    {.items = {0, 7 << 19, 5 << 22},
+     .flop = 10 + 2 * FUNCTION_FLOP,
+     .bytes = {28},
+     .reals_in = {4},
+     .out = {3},
+     .kernel = adam_kernel,
+     .check = {.element = ELEMENT_F32, .reference = adam, .tolerance = 1e-5}},
+    {.items = {0, 3 << 20, 9 << 21},
+     .flop = 2,
+     .bytes = {4},
+     .stride = ROW_SCAN_FIELDS,
+     .reals_in = {ROW_SCAN_FIELDS},
+     .out = {1.0 / TASK_THREADS},
+     .kernel = row_scan_kernel,
+     .check = {.element = ELEMENT_U32, .reference = row_scan, .samples = 512}},
+    {.items = {0, 3 << 20, 3 << 23},
+     .flop = 2 * FIR_TAPS,
+     .bytes = {8},
+     .reread_bytes = 8 * FIR_TAPS * (1 + 1.0 / TASK_THREADS),
+     .reals_in = {1, 2 * FIR_TAPS},
+     .out = {1},
+     .kernel = fir_kernel,
+     .check = {.element = ELEMENT_F32, .reference = fir, .tolerance = 1e-5, .samples = 512}},
+    {.items = {0, 3 << 20, 3 << 23},
+     .flop = SORT_STAGES,
+     .bytes = {8},
+     .reread_bytes = 4 * SORT_STAGES,
+     .reals_in = {1},
+     .out = {1},
+     .kernel = sort_kernel,
+     .check = {.element = ELEMENT_F32, .reference = sort, .samples = 128}},
+    {.items = {0, 1 << 20, 7 << 20},
+     .flop = DENOISE_SIDE * DENOISE_SIDE * (6 + FUNCTION_FLOP) + FUNCTION_FLOP,
+     .bytes = {8},
+     .reread_bytes = 4 * DENOISE_SIDE * DENOISE_SIDE,
+     .pageable = true,
+     .reals_in = {1, DENOISE_SIDE *DENOISE_WIDTH},
+     .out = {1},
+     .kernel = denoise_kernel,
+     .check = {.element = ELEMENT_F32, .reference = denoise, .tolerance = 1e-5, .samples = 512}},
+    {.items = {0, 1 << 20, 1 << 23},
+     .flop = 2,
+     .bytes = {16},
+     .steps = HADAMARD_PASSES,
+     .reals_in = {2},
+     .out = {2},
+     .kernel = hadamard_kernel,
+     .check = {.element = ELEMENT_F32, .reference = hadamard, .tolerance = 1e-3, .samples = 256}},
+    {.items = {0, 1 << 19, 1 << 22},
+     .flop = 2 * RATINGS_FACTORS,
+     .bytes = {12},
+     .gathers = 2,
+     .gather_bytes = 4 * RATINGS_FACTORS,
+     .table_bytes_each = 2 * RATINGS_FACTORS,
+     .reals_in = {RATINGS_FACTORS / 2.0},
+     .words_in = {2},
+     .out = {1},
+     .kernel = ratings_kernel,
+     .check = {.element = ELEMENT_F32, .reference = ratings, .tolerance = 1e-5}},
+    {.items = {0, 1 << 19, 1 << 22},
+     .flop = 5 * WALK_HOPS,
+     .bytes = {8},
+     .gathers = WALK_HOPS,
+     .table_bytes_each = 4 * WALK_DEGREE,
+     .type = TYPE_INT32,
+     .words_in = {1 + WALK_DEGREE},
+     .out = {1},
+     .kernel = walk_kernel,
+     .check = {.element = ELEMENT_U32, .reference = walk}},
+    {.items = {0, 1 << 20, 3 << 21},
+     .flop = 3 * SKETCH_ROWS,
+     .bytes = {4},
+     .atomics = SKETCH_ROWS,
+     .atomic_addresses = SKETCH_ROWS << SKETCH_BITS,
+     .type = TYPE_INT32,
+     .words_in = {1},
+     .out = {0, SKETCH_ROWS << SKETCH_BITS},
+     .kernel = sketch_kernel,
+     .check = {.element = ELEMENT_U32, .reference = sketch}},
+    {.items = {0, 3 << 18, 3 << 21},
+     .flop = 1 + GROWTH_STEPS * (4 + 3.0 * (3 + FUNCTION_FLOP)) / GROWTH_LAWS,
+     .bytes = {12},
+     .branch_paths = GROWTH_LAWS,
+     .reals_in = {1},
+     .words_in = {1},
+     .out = {1},
+     .kernel = growth_kernel,
+     .check = {.element = ELEMENT_F32, .reference = growth, .tolerance = 1e-5, .samples = 512}},
 };

@@ -64,10 +64,13 @@ struct workload program_workload(const struct program *program, enum program_siz
     workload.reread_bytes_per_item =
         program->reread_bytes + program->pair_reread_bytes * workload.items;
     workload.gathers_per_item = program->gathers;
+    workload.gather_bytes = fmax(workload.gather_bytes, program->gather_bytes);
     workload.table_bytes = program->table_bytes_each * workload.items;
     workload.atomics_per_item = program->atomics;
     workload.atomic_addresses = program->atomic_addresses;
     workload.private_atomics = program->private_atomics;
+    workload.stride = fmax(1, program->stride);
+    workload.branch_paths = fmax(1, program->branch_paths);
     workload.iterations = 1 + task.further_steps;
     workload.resident = task.further_steps > 0;
     if (round_trip) {

@@ -8,8 +8,9 @@
 
 enum program_size { SMALL, MEDIUM, LARGE, PROGRAM_SIZES };
 
-/* What a division, root, exp, log or sine counts as. */
-enum { FUNCTION_FLOP = 20 };
+/* What a division, root, exp, log or sine counts as. In FP64, a division or root counts as the
+ * second, and the others as the third. */
+enum { FUNCTION_FLOP = 20, FP64_DIVISION_FLOP = 30, FP64_FUNCTION_FLOP = 60 };
 
 /* A count of `each` for every item, plus `more`. */
 struct extent {
@@ -23,11 +24,11 @@ struct NAMED_FIELDS program {
     /* The description. `pair_` counts are for each pair of items. */
     double flop, pair_flop, reread_bytes, pair_reread_bytes;
     struct extent bytes;
-    double gathers, table_bytes_each, atomics, atomic_addresses;
+    double gathers, gather_bytes, table_bytes_each, atomics, atomic_addresses;
     enum number_type type;
     bool tensor, private_atomics, pageable;
-    /* 0 means the default: 1 for `steps` and `thread_items`, and TASK_THREADS for `threads`. */
-    unsigned steps, thread_items, threads;
+    /* 0 means the default: TASK_THREADS for `threads`, and 1 for the others. */
+    unsigned steps, thread_items, stride, branch_paths, threads;
 
     /* The arrays, in elements. */
     struct extent reals_in, words_in, out;
@@ -39,7 +40,7 @@ struct NAMED_FIELDS program {
 
 /* In the order of the experiment's `program` axis. A held-out program whose time has been used to
  * change the model moves to the shaping ones, and a new one takes its place. */
-enum { TEXTBOOK_PROGRAMS = 6, SHAPING_PROGRAMS = 11, HELD_OUT_PROGRAMS = 9 };
+enum { TEXTBOOK_PROGRAMS = 6, SHAPING_PROGRAMS = 21, HELD_OUT_PROGRAMS = 18 };
 extern const struct program textbook_programs[TEXTBOOK_PROGRAMS],
     shaping_programs[SHAPING_PROGRAMS], held_out_programs[HELD_OUT_PROGRAMS];
 

@@ -1,4 +1,5 @@
 #include "kernels/offload/offload.h"
+#include "kernels/offload/held_out.h"
 #include "kernels/offload/prediction.h"
 #include "tests/support/sass.h"
 
@@ -50,4 +51,26 @@ Test(prediction, bodies_and_bins_are_shared_within_a_block)
         SASS_EXPECT(kernel, sass_count(kernel, "ATOMS") == HISTOGRAM_THREAD_ITEMS);
         SASS_EXPECT(kernel, sass_count(kernel, "BAR") == 2 && !sass_spills(kernel));
     }
+}
+
+/* Its instructions stand in a loop, or there are as many as the source has. */
+static void expect_kept(const char *program, const char *pattern, unsigned count)
+{
+    FOR_EACH_BUILD (kernel, "program_%s", program) {
+        SASS_EXPECT(kernel, sass_loop_with(kernel, pattern).count > 0 ||
+                                sass_count(kernel, pattern) >= count);
+        SASS_EXPECT(kernel, !sass_spills(kernel));
+    }
+}
+
+Test(prediction, the_compiler_keeps_the_arithmetic_of_the_held_out_programs)
+{
+    expect_kept("springs", "DFMA", 2 * SPRINGS_STEPS);
+    expect_kept("lorenz", "DADD", 2 * LORENZ_STEPS);
+    expect_kept("bond", "MUFU.RCP64H", BOND_YEARS);
+    expect_kept("mixture", "DFMA", 10 * MIXTURE_PARTS);
+    expect_kept("binomial", "FFMA", BINOMIAL_STEPS * (BINOMIAL_STEPS + 1) / 2);
+    expect_kept("tones", "FFMA", 5 * TONES);
+    expect_kept("cipher", "LOP", 2 * CIPHER_ROUNDS);
+    expect_kept("denoise", "MUFU.EX2", DENOISE_SIDE * DENOISE_SIDE - 1);
 }

@@ -9,7 +9,7 @@
 enum {
     MAX_VARIANTS = 24,
     MAX_AXES = 4,
-    MAX_CHOICES = 32,
+    MAX_CHOICES = 48,
     MAX_SWEEPS = 12,
     MAX_DETAILS = 12,
     MAX_COUNTERS = 6,
