@@ -9,8 +9,8 @@
 enum program_size { SMALL, MEDIUM, LARGE, PROGRAM_SIZES };
 
 /* What a division, root, exp, log or sine counts as. In FP64, a division or root counts as the
- * second, and the others as the third. */
-enum { FUNCTION_FLOP = 20, FP64_DIVISION_FLOP = 30, FP64_FUNCTION_FLOP = 60 };
+ * second, and the others as the third; a lone addition or multiplication is 2 there. */
+enum { FUNCTION_FLOP = 20, FP64_DIVISION_FLOP = 25, FP64_FUNCTION_FLOP = 60 };
 
 /* A count of `each` for every item, plus `more`. */
 struct extent {

@@ -13,24 +13,21 @@ static double scale(size_t index, const void *task)
     return SCALE_A * task_real(task, index);
 }
 
-static double sum_of_powers(double x, unsigned degree)
+static double polynomial(size_t index, const void *task)
 {
+    const double x = task_real(task, index);
     double sum = 0, power = 1;
-    for (unsigned k = 0; k <= degree; k++) {
+    for (unsigned k = 0; k <= POLYNOMIAL_DEGREE; k++) {
         sum += power / (k + 1);
         power *= x;
     }
     return sum;
 }
 
-static double polynomial(size_t index, const void *task)
-{
-    return sum_of_powers(task_real(task, index), POLYNOMIAL_DEGREE);
-}
-
 static double series(size_t index, const void *task)
 {
-    return sum_of_powers(task_real(task, index), SERIES_DEGREE);
+    const double x = task_real(task, index);
+    return (1 - pow(x, SERIES_DEGREE + 1)) / (1 - x);
 }
 
 static double blur(size_t index, const void *task)
@@ -272,7 +269,7 @@ const struct program shaping_programs[SHAPING_PROGRAMS] = {
      .kernel = group_sum_kernel,
      .check = {.element = ELEMENT_F32, .reference = group_sum, .tolerance = 1e-4}},
     {.items = {0, 1 << 20, 1 << 23},
-     .flop = 1 + KEPLER_ROUNDS * (6 + FP64_DIVISION_FLOP + 2 * FP64_FUNCTION_FLOP),
+     .flop = 2 + KEPLER_ROUNDS * (8 + FP64_DIVISION_FLOP + 2 * FP64_FUNCTION_FLOP),
      .bytes = {24},
      .type = TYPE_FP64,
      .reals_in = {2},
@@ -344,7 +341,7 @@ const struct program shaping_programs[SHAPING_PROGRAMS] = {
      .kernel = deposit_kernel,
      .check = {.element = ELEMENT_F32, .reference = deposit, .tolerance = 1e-4}},
     {.items = {0, 1 << 19, 1 << 23},
-     .flop = 10 + FP64_DIVISION_FLOP + 5 * FP64_FUNCTION_FLOP,
+     .flop = 18 + FP64_DIVISION_FLOP + 5 * FP64_FUNCTION_FLOP,
      .bytes = {40},
      .type = TYPE_FP64,
      .reals_in = {4},

@@ -8,20 +8,14 @@ __global__ void program_scale(const task_args args)
     output(args)[grid_thread()] = SCALE_A * input(args)[grid_thread()];
 }
 
-template <typename Real, unsigned DEGREE>
-__device__ __forceinline__ void polynomial(const task_args &args)
-{
-    const Real x = input<Real>(args)[grid_thread()];
-    Real sum = Real(1) / (DEGREE + 1);
-#pragma unroll
-    for (unsigned k = DEGREE; k > 0; k--)
-        sum = sum * x + 1 / Real(k);
-    output<Real>(args)[grid_thread()] = sum;
-}
-
 __global__ void program_polynomial(const task_args args)
 {
-    polynomial<float, POLYNOMIAL_DEGREE>(args);
+    const float x = input(args)[grid_thread()];
+    float sum = 1.0F / (POLYNOMIAL_DEGREE + 1);
+#pragma unroll
+    for (unsigned k = POLYNOMIAL_DEGREE; k > 0; k--)
+        sum = sum * x + 1.0F / (float)k;
+    output(args)[grid_thread()] = sum;
 }
 
 __global__ void program_blur(const task_args args)
@@ -174,7 +168,11 @@ __global__ void program_nearest(const task_args args)
 
 __global__ void program_series(const task_args args)
 {
-    polynomial<double, SERIES_DEGREE>(args);
+    const double x = input<double>(args)[grid_thread()];
+    double sum = 1;
+    for (unsigned k = 0; k < SERIES_DEGREE; k++)
+        sum = sum * x + 1;
+    output<double>(args)[grid_thread()] = sum;
 }
 
 GIVE_KERNEL(scale)

@@ -8,8 +8,11 @@
 /* scale: x in, SCALE_A * x out. */
 #define SCALE_A 2.5F
 
-/* polynomial, series: x in, the sum of x^k / (k + 1) up to the degree out. series is FP64. */
-enum { POLYNOMIAL_DEGREE = 64, SERIES_DEGREE = 200 };
+/* polynomial: x in, the sum of x^k / (k + 1) up to the degree out. */
+enum { POLYNOMIAL_DEGREE = 64 };
+
+/* series: x in, the sum of x^k up to the degree out, in FP64. */
+enum { SERIES_DEGREE = 200 };
 
 /* blur: the mean of a square of pixels, from the item's own to the right and down. The input has
  * BLUR_SIDE more rows. */
