@@ -192,6 +192,10 @@ static void fit(struct results *results)
 {
     write_median(results, "prediction_error_pct", GPU_ROUND_TRIP);
     write_median(results, "prediction_resident_error_pct", GPU_RESIDENT);
+    const struct series resident = scores(results, ONLY(GPU_RESIDENT), error_pct);
+    if (resident.count > 0)
+        results_add_constant(results, "prediction_resident_q3_error_pct",
+                             estimate_exact(sorted_quantile(resident.y, resident.count, 0.75)));
     write_median(results, "prediction_cpu_error_pct", CPU_ALL);
     const struct series errors = scores(results, GPU_VARIANTS, error_pct);
     if (errors.count > 0)
@@ -304,6 +308,12 @@ const struct experiment prediction_experiment = {
              .better = BETTER_NEITHER,
              .kind = KIND_FIT,
              .description = "Median error for held-out programs on the GPU, with the data resident",
+             .side = SIDE_HOST},
+            {.name = "prediction_resident_q3_error_pct",
+             .unit = UNIT_PERCENT,
+             .better = BETTER_NEITHER,
+             .kind = KIND_FIT,
+             .description = "Error that a quarter of the held-out programs' resident times exceed",
              .side = SIDE_HOST},
             {.name = "prediction_worst_error_pct",
              .unit = UNIT_PERCENT,

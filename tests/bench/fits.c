@@ -91,6 +91,9 @@ Test(fits, only_held_out_programs_count_towards_the_error_and_the_range)
     cr_expect_float_eq(fitted("prediction", held_out_near, "prediction_error_pct"), 10, 1e-9);
     cr_expect_float_eq(fitted("prediction", held_out_near, "prediction_worst_error_pct"), 50.5,
                        1e-9);
+    cr_expect_float_eq(fitted("prediction", held_out_near, "prediction_resident_q3_error_pct"),
+                       50.5, 1e-9);
+    cr_expect_eq(fitted("prediction", held_out_near, "prediction_programs"), HELD_OUT_PROGRAMS);
     cr_expect_eq(fitted("prediction", held_out_near, "prediction_range_ratio"), 1.5);
     const double inside = fitted("prediction", held_out_near, "prediction_in_range_pct");
     cr_expect(inside > 50 && inside < 75, "%g", inside);

@@ -210,6 +210,7 @@ static struct trust trust_of(const struct constants *all)
         .programs = constants_value(constants, "prediction_programs"),
         .error_pct = constants_value(constants, "prediction_error_pct"),
         .resident_error_pct = constants_value(constants, "prediction_resident_error_pct"),
+        .resident_q3_error_pct = constants_value(constants, "prediction_resident_q3_error_pct"),
         .worst_error_pct = constants_value(constants, "prediction_worst_error_pct"),
         .cpu_error_pct = constants_value(all, "prediction_cpu_error_pct"),
         .in_range_pct = constants_value(constants, "prediction_in_range_pct"),

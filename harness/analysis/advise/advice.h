@@ -74,8 +74,8 @@ struct outlook {
 
 /* The errors of the model, as the run's prediction experiment found them. */
 struct trust {
-    double programs, error_pct, resident_error_pct, worst_error_pct, in_range_pct, range_ratio;
-    double cpu_error_pct;
+    double programs, error_pct, resident_error_pct, resident_q3_error_pct, worst_error_pct;
+    double in_range_pct, range_ratio, cpu_error_pct;
 };
 
 /* Whatever does not apply, or was not measured, is NAN. */

@@ -76,20 +76,19 @@ void advice_print_omissions(const struct question *question, FILE *stream)
 void advice_print_trust(const struct advice *advice, FILE *stream)
 {
     const struct trust *trust = &advice->trust;
-    if (isnan(trust->programs + trust->in_range_pct + trust->error_pct + trust->resident_error_pct +
-              trust->worst_error_pct))
+    if (isnan(trust->programs + trust->resident_q3_error_pct + trust->in_range_pct +
+              trust->error_pct + trust->resident_error_pct + trust->worst_error_pct))
         print_paragraph(stream, 0,
                         "The model's error on this card is unknown: the run has not tested this "
                         "model. A new run of the whole suite does.");
     else
         print_paragraph(
             stream, 0,
-            "On %s programs that did not shape the model, its error on this card was %s at the "
-            "median "
-            "with data resident, %s with the round trip, and %s at worst. The range held %s of "
-            "their "
-            "times.",
+            "On %s programs that did not shape the model, its error on this card with data "
+            "resident was %s at the median, and over %s in one case of four. With the round trip "
+            "it was %s at the median. The worst was %s, and the range held %s of the times.",
             as_rounded(trust->programs).text, as_measure(trust->resident_error_pct, "%").text,
+            as_measure(trust->resident_q3_error_pct, "%").text,
             as_measure(trust->error_pct, "%").text, as_measure(trust->worst_error_pct, "%").text,
             as_measure(trust->in_range_pct, "%").text);
     if (isnan(advice->workload.cpu_s) && !isnan(trust->cpu_error_pct))

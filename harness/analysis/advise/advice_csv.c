@@ -81,6 +81,8 @@ static struct table keys_and_values(const struct advice *advice)
               advice->too_large ? answer_names[advice->answer_by_gain] : "");
     add_number(&table, "answer_gain", advice->outlook.gain);
     add_number(&table, "calls", advice->outlook.calls);
+    add_number(&table, "prediction_resident_q3_error_pct", advice->trust.resident_q3_error_pct);
+    add_number(&table, "prediction_programs", advice->trust.programs);
     return table;
 }
 

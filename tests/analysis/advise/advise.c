@@ -286,6 +286,8 @@ Test(advise, it_names_its_cpu_and_its_measured_error)
     const char *text = advise_on(run_without(""), COMPUTE_BOUND " --upload 17GB").out;
     expect_says(text, "Round CPU, revised");
     expect_says(text, "4.25%");
+    expect_says(text, "On 18 programs");
+    expect_says(text, "21.5%");
     expect_says(text, "37.5%");
     expect_says(text, "92.5%");
     expect_says(text, "does not fit");

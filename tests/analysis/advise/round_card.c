@@ -50,6 +50,7 @@ static const char *const constants[] = {
     "offload,gpu_serial_gflop_per_s,0.5",
     "offload,cpu_fork_us,2",
     "prediction,prediction_programs,18",
+    "prediction,prediction_resident_q3_error_pct,21.5",
     "prediction,prediction_error_pct,4.25",
     "prediction,prediction_worst_error_pct,37.5",
     "prediction,prediction_resident_error_pct,6.5",
