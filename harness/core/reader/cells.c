@@ -31,45 +31,42 @@ static bool might_be_thousands(const char *cell)
            strspn(cell + before + 1, "0123456789") == 3;
 }
 
-/* The first number of each kind in a file. */
+/* The numbers of a file that have one decimal mark. */
+struct mark {
+    const char *first;
+    size_t first_row;
+    bool is_surely_decimal;
+};
+
 struct marks {
-    struct place {
-        size_t row;
-        const char *cell;
-    } point, comma, sure_point, sure_comma;
+    struct mark point, comma;
 };
 
 static void note_mark(struct marks *marks, size_t row, const char *cell)
 {
-    const bool comma = strchr(cell, ',') != NULL;
-    if (!comma && !strchr(cell, '.'))
+    if (!strpbrk(cell, ",."))
         return;
-    struct place *any = comma ? &marks->comma : &marks->point;
-    struct place *sure = comma ? &marks->sure_comma : &marks->sure_point;
-    if (!any->cell)
-        *any = (struct place){row, cell};
-    if (!sure->cell && !might_be_thousands(cell))
-        *sure = (struct place){row, cell};
+    struct mark *mark = strchr(cell, ',') ? &marks->comma : &marks->point;
+    if (!mark->first)
+        *mark = (struct mark){cell, row};
+    mark->is_surely_decimal = mark->is_surely_decimal || !might_be_thousands(cell);
 }
 
 static bool check_marks(const struct csv *csv, struct marks marks, struct error *error)
 {
-    if (marks.point.cell && marks.comma.cell) {
-        const bool comma_is_odd =
-            marks.sure_point.cell && (!marks.sure_comma.cell || csv->separator != ';');
-        const struct place odd = comma_is_odd ? marks.comma : marks.point;
-        return csv_fail(csv, odd.row, error,
-                        "'%s' is ambiguous, as the file also has '%s'; use one decimal mark and no "
-                        "thousands separator",
-                        odd.cell, comma_is_odd ? marks.point.cell : marks.comma.cell);
-    }
     /* Semicolons part the cells where the comma marks decimals and the point thousands. */
-    const bool point_is_foreign = csv->separator == ';';
-    const struct place foreign = point_is_foreign ? marks.point : marks.comma;
-    if (foreign.cell && !(point_is_foreign ? marks.sure_point : marks.sure_comma).cell)
-        return csv_fail(csv, foreign.row, error,
-                        "'%s' is ambiguous: its %s may mark decimals or thousands", foreign.cell,
-                        point_is_foreign ? "point" : "comma");
+    const bool comma_is_usual = csv->separator == ';';
+    const struct mark usual = comma_is_usual ? marks.comma : marks.point,
+                      foreign = comma_is_usual ? marks.point : marks.comma;
+    if (foreign.first && usual.first)
+        return csv_fail(csv, foreign.first_row, error,
+                        "'%s' is ambiguous, as line %zu has '%s'; use one decimal mark and no "
+                        "thousands separator",
+                        foreign.first, csv->lines[usual.first_row], usual.first);
+    if (foreign.first && !foreign.is_surely_decimal)
+        return csv_fail(csv, foreign.first_row, error,
+                        "'%s' is ambiguous: its %s may mark decimals or thousands", foreign.first,
+                        comma_is_usual ? "point" : "comma");
     return true;
 }
 

@@ -186,15 +186,13 @@ static bool is_header(const char *line, struct words names, struct csv *csv)
 static bool check_encoding(const char *text, size_t size, const struct csv *csv,
                            struct error *error)
 {
-    const size_t before_nul = strlen(text), whole = text_utf8_length(text, before_nul);
+    const size_t whole = text_utf8_length(text, strlen(text));
     if (whole == size)
         return true;
     size_t line = 1;
     for (const char *at = text; *at && at + line_length(at) <= text + whole; at += line_length(at))
         line += strchr("\r\n", at[line_length(at) - 1]) != NULL;
-    const bool wide = before_nul < 4 && before_nul < size;
-    fail(error, "%s; save it as CSV in UTF-8",
-         wide ? "the file is UTF-16, or is not text" : "the text is not UTF-8");
+    fail(error, "the text is not UTF-8; save it as CSV in UTF-8");
     return fail_at(csv, line, error);
 }
 

@@ -46,7 +46,7 @@ Test(broken_files, each_fault_is_named_with_its_file_and_line)
     }
 }
 
-Test(broken_files, utf16_is_named)
+Test(broken_files, utf16_is_refused)
 {
     const char *folder = copied(H100, "run");
     struct error error;
@@ -54,7 +54,7 @@ Test(broken_files, utf16_is_named)
                          "\xFF\xFE"
                          "e\0x\0p\0",
                          8, &error));
-    expect_refusal(folder, "summary.csv, line 1: the file is UTF-16");
+    expect_refusal(folder, "summary.csv, line 1: the text is not UTF-8; save it as CSV in UTF-8");
 }
 
 Test(broken_files, a_newer_format_is_refused)
