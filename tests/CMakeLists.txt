@@ -112,14 +112,15 @@ if(TARGET warpgauge-trace AND NOT reader IN_LIST unavailable)
     set_tests_properties(diagnose PROPERTIES TIMEOUT 120)
 endif()
 
-# What release 1.0 promised, as far as this build has the commands.
+# What the releases promised, as far as this build has the commands.
 add_suite(release FILES release/released.c release/measuring.c LIBRARIES fake test_commands)
 if(CMAKE_CUDA_COMPILER_LOADED)
     target_sources(release_tests PRIVATE release/experiments.c)
     target_link_libraries(release_tests PRIVATE bench)
 endif()
 if(NOT reader IN_LIST unavailable)
-    target_sources(release_tests PRIVATE release/reading.c)
+    target_sources(release_tests PRIVATE release/reading.c release/stored.c support/recorded.c)
+    target_link_libraries(release_tests PRIVATE capture reader)
     target_compile_definitions(release_tests PRIVATE WARPGAUGE_PROGRAM="$<TARGET_FILE:warpgauge>")
     add_dependencies(release_tests warpgauge)
 endif()

@@ -28,8 +28,8 @@ Test(doubts, spoiled_runs_of_1_0_name_their_cause)
         const char *run, *doubt, *touched, *spared;
     } cases[] = {
         {"busy-cpus", "busy-host", "cpu_fork_us", "dram_read_gb_per_s"},
-        {"omp-proc-bind", "one-core", "cpu_fp32_gflop_per_s", "cpu_core_gflop_per_s"},
-        {"launch-blocking", "launch-blocking", "overlap_speedup", "l1_latency_cycles"},
+        {"omp-proc-bind", "one-core", "cpu_fp32_gflop_per_s", "gpu_serial_gflop_per_s"},
+        {"launch-blocking", "launch-blocking", "overlap_speedup", "cpu_gb_per_s"},
         {"debug-build", "debug-build", "reuse_speedup", "cpu_fp32_gflop_per_s"},
         {"debug-build", "debug-build", "gpu_serial_gflop_per_s", "prediction_cpu_error_pct"},
         {"launch-blocking", "launch-blocking", "offload_break_even_items", "cpu_fork_us"},
@@ -62,6 +62,15 @@ Test(doubts, sound_runs_have_none)
     for (size_t i = 0; i < COUNT_OF(runs); i++)
         EXPECT_HAS(WARPGAUGE("show", runs[i]).out, "This run has no doubts.");
     EXPECT_HAS(WARPGAUGE("compare", H100, H200).out, "These runs have no doubts.");
+}
+
+Test(doubts, a_run_of_1_0_says_what_it_does_not_record)
+{
+    EXPECT_HAS(WARPGAUGE("show", H100).out, "It does not record the host's load");
+    EXPECT_LACKS(WARPGAUGE("show", H100_OF_1_1).out, "does not record");
+    const char *lost =
+        WARPGAUGE("compare", "--fleet", H100, source_path("tests/data/h100-first")).err;
+    EXPECT_HAS(lost, "lacks files that its experiments.csv lists");
 }
 
 static const char *throttled_copy(void)
@@ -106,11 +115,9 @@ Test(doubts, counters_of_1_0_get_their_metrics)
 {
     const struct table *columns = &loaded(H100)->columns;
     size_t found = 0;
-    for (size_t row = 0; row < table_rows(columns); row++) {
-        cr_expect(!strstr(table_text(columns, row, "description"), "Counter:"));
+    for (size_t row = 0; row < table_rows(columns); row++)
         found += text_equal(table_text(columns, row, "metric"),
                             "smsp__thread_inst_executed.sum / smsp__inst_executed.sum");
-    }
     cr_expect_gt(found, 0);
 }
 

@@ -14,7 +14,7 @@ static const char *output_of(const char *line)
 
 Test(measuring, every_option_is_still_offered)
 {
-    const struct words commands = WORDS("devices", "list", "run");
+    const struct words commands = WORDS("devices", "list", "run", "check", "diagnose");
     for (size_t i = 0; i < commands.count; i++)
         expect_released_options(commands.items[i],
                                 output_of(kept(text_format("%s --help", commands.items[i]))));
@@ -46,6 +46,9 @@ Test(measuring, a_new_run_has_every_column_and_key_of_the_index_files)
         /* A toy stands in for each real experiment. */
         if (run_points(then, text_after(key, "seconds_")))
             key = "seconds_ramp";
+        /* Written only where something held the clock down. */
+        if (run_points(then, text_after(key, "throttled_")))
+            continue;
         cr_expect_eq(rows_with(&now->metadata, "key", key), 1, "run.csv has lost %s", key);
     }
     expect_released_header("samples", file_text(scratch_path("new/samples/ramp.csv")));

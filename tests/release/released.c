@@ -61,9 +61,14 @@ void expect_released_options(const char *command, const char *help)
         expect_option(command, options.items[i], help);
 }
 
+struct words released_names(const char *output)
+{
+    return parts_of(released_lines("outputs.txt", kept(text_format("%s ", output))).items[0], " ");
+}
+
 void expect_released_names(const char *output, struct words names)
 {
-    const struct words released = released_lines("outputs.txt", kept(text_format("%s ", output)));
+    const struct words released = released_names(output);
     for (size_t i = 0; i < released.count; i++)
         cr_expect(words_have(names, released.items[i]), "%s has lost %s", output,
                   released.items[i]);

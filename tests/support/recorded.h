@@ -8,6 +8,9 @@ const char *source_path(const char *relative);
 /* Release 1.0's runs, which never change: a test may rely on their numbers. */
 #define H100 source_path("tests/data/release-1.0/h100")
 #define H200 source_path("tests/data/release-1.0/h200")
+/* Release 1.1's, which never change either, and record their ratios' controls. */
+#define H100_OF_1_1 source_path("tests/data/release-1.1/h100")
+#define H200_OF_1_1 source_path("tests/data/release-1.1/h200")
 /* The constants of a later run, with the prices that release 1.0 lacks. It has no points. */
 #define H100_PRICES source_path("tests/data/h100-prices")
 /* The runs that ship, with every experiment of today. Their numbers change with each recording. */

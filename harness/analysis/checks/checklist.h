@@ -9,7 +9,7 @@
 enum card_check_result {
     RESULT_PASS,
     RESULT_FAIL,
-    /* The check does not apply to this card, or the run is too old to have its data. */
+    /* The check does not apply to this card, or the run does not hold its data. */
     RESULT_NOT_JUDGED,
     /* A figure that any verdict needs is not in the run. */
     RESULT_NOT_MEASURED,

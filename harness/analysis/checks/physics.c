@@ -71,18 +71,11 @@ static bool throttled_by(const struct examination *exam, enum throttle reason)
     return exam->throttled & THROTTLE(reason);
 }
 
-/* Release 1.0 recorded that the clock was held down, but not why. */
-static bool throttled_without_reason(const struct examination *exam)
-{
-    return !*run_metadata(exam->run, "throttled") &&
-           (exam->checklist->doubts & DOUBT(DOUBT_THROTTLED));
-}
-
 /* By the limit that it came with, since a cap that somebody set is no excuse. */
 static bool is_short_of_power(const struct examination *exam)
 {
     const bool may_be_limited = throttled_by(exam, THROTTLE_POWER_LIMIT) ||
-                                throttled_without_reason(exam) ||
+                                *exam->unknown_throttle ||
                                 !*run_metadata(exam->run, "driver_version");
     const double built_for = stated(exam, "default_power_limit_w"),
                  watts = built_for > 0 ? built_for : stated(exam, "power_limit_w");
@@ -232,11 +225,7 @@ static void check_throttling(const struct examination *exam)
     const struct card_check check = check_named("throttling", CLOCK_ADVICE);
     if (*exam->unknown_throttle)
         checklist_add(exam->checklist, check, is_slowed ? RESULT_FAIL : RESULT_UNCLEAR,
-                      "throttled by '%s', a reason that this version does not know",
-                      exam->unknown_throttle);
-    else if (throttled_without_reason(exam))
-        checklist_add(exam->checklist, check, is_slowed ? RESULT_FAIL : RESULT_NOT_JUDGED,
-                      "throttled, for a reason that the run did not record");
+                      "throttled, for an unknown reason (%s)", exam->unknown_throttle);
     else if (!*run_metadata(exam->run, "driver_version"))
         checklist_add(exam->checklist, check, RESULT_NOT_JUDGED, "NVML was not there to ask");
     else if (*cap_words(exam).text)

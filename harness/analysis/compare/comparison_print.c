@@ -84,6 +84,25 @@ void print_sentence(enum text_format format, const char *sentence)
         print_paragraph(stdout, 0, "%s", sentence);
 }
 
+void print_unrecorded(struct runs runs, enum text_format format)
+{
+    const struct run *lacking = NULL;
+    size_t count = 0;
+    for (const struct run *run = runs.items; run < runs.items + runs.count; run++) {
+        if (*run_metadata(run, "not_recorded")) {
+            lacking = run;
+            count++;
+        }
+    }
+    if (!lacking || is_for_programs(format))
+        return;
+    char *several = text_format("Each of %zu runs", count),
+         *sentence = run_describe_unrecorded(lacking, count > 1 ? several : lacking->name);
+    print_sentence(format, sentence);
+    free(sentence);
+    free(several);
+}
+
 void print_doubts(struct runs runs, enum text_format format)
 {
     size_t count = 0;
@@ -99,6 +118,7 @@ void print_doubts(struct runs runs, enum text_format format)
     }
     if (count == 0 && !is_for_programs(format))
         print_sentence(format, "These runs have no doubts.");
+    print_unrecorded(runs, format);
 }
 
 static void add_verdict(struct text_table *table, const struct line_up *line, size_t run,

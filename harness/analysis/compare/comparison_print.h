@@ -18,6 +18,8 @@ char *comparison_part_tally(const struct comparison *comparison, size_t run, enu
 
 /* Each run's doubts, or that there are none.  */
 void print_doubts(struct runs runs, enum text_format format);
+/* So that "no doubts" is not taken to cover what a run never looked for. */
+void print_unrecorded(struct runs runs, enum text_format format);
 
 /* With CSV or LaTeX, which programs read, the sentence goes to standard error. */
 void print_sentence(enum text_format format, const char *sentence);

@@ -76,6 +76,7 @@ void fleet_print(const struct fleet *fleet, enum text_format format)
     if (doubts.count == 0 && fleet->runs.count > 0 &&
         (format == FORMAT_TABLE || format == FORMAT_MARKDOWN))
         print_sentence(format, "These runs have no doubts.");
+    print_unrecorded(fleet->runs, format);
     words_free(&doubts);
     pool_free(&pool);
 }

@@ -7,7 +7,6 @@
 
 enum { MOST_ROWS = 6 };
 
-/* A counter's columns. Runs by release 1.0 lack the last two. */
 struct counter_columns {
     const char *reading, *unit;
     char *least, *most;
@@ -168,23 +167,16 @@ static void print_readings(FILE *page, const struct matched_points *matched,
 static void print_counters(FILE *page, const struct matched_points *matched, struct words counters)
 {
     html_open_details(page, "What they read, and what was expected");
-    bool has_expectations = false;
     for (size_t i = 0; i < counters.count; i++) {
         const char *name = counters.items[i];
         const struct counter_columns counter = {name, matched_about(matched, name, "unit"),
                                                 text_format("%s_least", name),
                                                 text_format("%s_most", name)};
         print_readings(page, matched, counter);
-        has_expectations = has_expectations || *matched_about(matched, counter.least, "column");
         free(counter.least);
         free(counter.most);
     }
-    fputs(
-        has_expectations
-            ? "<p class=remark>A reading with nothing expected of it is only for information.</p>\n"
-            : "<p class=remark>Release 1.0 checked the readings, but did not record what it "
-              "expected.</p>\n",
-        page);
+    fputs("<p class=remark>A reading with no expected range is only for information.</p>\n", page);
     html_close_details(page);
 }
 

@@ -22,7 +22,7 @@ const struct doubt_words doubt_words[DOUBT_COUNT] = {
     [DOUBT_LAUNCH_BLOCKING] =
         {"launch-blocking",
          "Queued launches took as long as awaited ones, as they do with CUDA_LAUNCH_BLOCKING=1",
-         "Measure again with this version, which ignores that variable"},
+         "Measure again: warpgauge ignores that variable"},
     [DOUBT_OTHER_PROCESS] = {"other-process",
                              "Another process was using the card, so times may be too long",
                              "Measure again when nvidia-smi shows the card idle"},
@@ -33,9 +33,8 @@ const struct doubt_words doubt_words[DOUBT_COUNT] = {
                          "may seem too slow",
                          "Measure again on an idle host, or give the run cores of its own"},
     [DOUBT_ONE_CORE] = {"one-core",
-                        "\"All cores\" was one core, which version 1.0 also found when "
-                        "OMP_PROC_BIND, OMP_PLACES or GOMP_CPU_AFFINITY was set",
-                        "If the job had more cores, measure again with this version"},
+                        "\"All cores\" was one core, as when OpenMP's threads are bound",
+                        "If the job had more cores, measure again"},
     [DOUBT_THROTTLED] =
         {"throttled", "The card was throttled: power or heat held its clock down",
          "Compare sm_mhz between the points, and look at the cooling and the power limit"},

@@ -11,171 +11,119 @@ static const double BUSY_FORK_US = 500;
 /* A queued launch takes about half as long as an awaited one, unless every launch waits. */
 static const double BLOCKING_SHARE = 0.9;
 
-/* All others are about the card or its code. */
-static const doubt_set CPU_DOUBTS =
-    DOUBT(DOUBT_BUSY_HOST) | DOUBT(DOUBT_ONE_CORE) | DOUBT(DOUBT_UNKNOWN);
-
-/* What a figure must be for a doubt to touch it. */
-struct figure {
-    bool by_host, in_cycles, on_all_cores, on_cpu_alone;
-};
-
-static double metadata_number(const struct run *run, const char *key)
+static doubt_set doubt_if(bool holds, enum doubt doubt)
 {
-    return parse_number(run_metadata(run, key));
+    return holds ? DOUBT(doubt) : 0;
 }
 
-static double summary_value(const struct run *run, const char *name)
+static doubt_set doubts_of_setup(const struct run *run)
 {
-    for (size_t row = 0; row < table_rows(&run->summary); row++)
-        if (text_equal(table_text(&run->summary, row, "name"), name))
-            return table_number(&run->summary, row, "value");
-    return NO_VALUE;
-}
-
-static doubt_set symptoms_of(const struct run *run)
-{
-    const bool has[DOUBT_COUNT] = {
-        [DOUBT_OTHER_PROCESS] = metadata_number(run, "other_processes") > 0,
-        [DOUBT_MPS] = text_equal(run_metadata(run, "mps"), "true"),
-        [DOUBT_DEBUG_BUILD] = metadata_number(run, "clock64_overhead_cycles") > DEBUG_CLOCK_CYCLES,
-        [DOUBT_LAUNCH_BLOCKING] = summary_value(run, "launch_queued_us") >
-                                  BLOCKING_SHARE * summary_value(run, "launch_wait_us"),
-        [DOUBT_BUSY_HOST] = summary_value(run, "cpu_fork_us") > BUSY_FORK_US,
-        [DOUBT_ONE_CORE] = metadata_number(run, "cpu_cores") == 1,
-    };
-    doubt_set doubts = 0;
-    for (enum doubt doubt = 0; doubt < DOUBT_COUNT; doubt++)
-        doubts |= has[doubt] ? DOUBT(doubt) : 0;
-    return doubts;
-}
-
-static doubt_set touching(doubt_set doubts, struct figure figure)
-{
-    return doubts & ~((figure.by_host ? 0 : DOUBT(DOUBT_BUSY_HOST)) |
-                      (figure.in_cycles ? DOUBT(DOUBT_LAUNCH_BLOCKING) : 0) |
-                      (figure.on_all_cores ? 0 : DOUBT(DOUBT_ONE_CORE)) |
-                      (figure.on_cpu_alone ? ~CPU_DOUBTS : 0));
+    struct constants constants = run_constants(&(struct run){.summary = run->summary});
+    const double fork_us = constants_value(&constants, "cpu_fork_us"),
+                 queued_us = constants_value(&constants, "launch_queued_us"),
+                 awaited_us = constants_value(&constants, "launch_wait_us"),
+                 clock_cycles = parse_number(run_metadata(run, "clock64_overhead_cycles"));
+    constants_free(&constants);
+    /* A later run that has lost the column still names its doubts in run.csv. */
+    return doubts_parse(run_metadata(run, "doubts")) |
+           doubt_if(parse_number(run_metadata(run, "other_processes")) > 0, DOUBT_OTHER_PROCESS) |
+           doubt_if(text_equal(run_metadata(run, "mps"), "true"), DOUBT_MPS) |
+           doubt_if(text_equal(run_metadata(run, "cpu_cores"), "1"), DOUBT_ONE_CORE) |
+           doubt_if(clock_cycles > DEBUG_CLOCK_CYCLES, DOUBT_DEBUG_BUILD) |
+           doubt_if(queued_us > BLOCKING_SHARE * awaited_us, DOUBT_LAUNCH_BLOCKING) |
+           doubt_if(fork_us > BUSY_FORK_US, DOUBT_BUSY_HOST);
 }
 
 static bool starts_with(const char *text, const char *prefix)
 {
-    return strncasecmp(text, prefix, strlen(prefix)) == 0;
+    return text_after(text, prefix) != text;
 }
 
-static void derive_for_points(struct table *points, doubt_set symptoms)
+static void fill_cell(struct table *table, size_t row, const char *name, const char *text)
 {
-    const size_t column = table_widen(points, "doubts");
-    for (size_t row = 0; row < table_rows(points); row++) {
-        if (!text_equal(table_text(points, row, "status"), status_names[STATUS_OK]))
-            continue;
-        const char *timer = table_text(points, row, "timer"),
-                   *variant = table_text(points, row, "variant");
-        const struct figure figure = {.by_host = text_equal(timer, "host"),
-                                      .in_cycles = text_equal(timer, "clock64"),
-                                      .on_all_cores = starts_with(variant, "cpu-all"),
-                                      .on_cpu_alone = starts_with(variant, "cpu")};
-        doubt_set doubts = touching(symptoms, figure);
-        if (table_number(points, row, "throttled") > 0)
-            doubts |= DOUBT(DOUBT_THROTTLED);
-        if (strcasestr(table_text(points, row, "note"), "counter mismatch"))
-            doubts |= DOUBT(DOUBT_COUNTER_MISMATCH);
-        table_replace(points, row, column, doubts_text(doubts).text);
-    }
+    if (table_column(table, name) == NO_COLUMN)
+        table_widen(table, name);
+    if (!*table_text(table, row, name))
+        table_replace(table, row, table_column(table, name), text);
 }
 
-static bool needs_all_cores(const char *name)
+/* Gives a constant or a point its subject, and those of the doubts that can touch it. */
+static void migrate_row(struct table *table, size_t row, const char *name, doubt_set doubts)
 {
-    return (starts_with(name, "cpu_") && !starts_with(name, "cpu_core_") &&
-            !starts_with(name, "cpu_serial_")) ||
-           starts_with(name, "offload_") || starts_with(name, "prediction_");
+    const bool by_host = text_equal(table_text(table, row, "timer"), side_names[SIDE_HOST]);
+    const bool on_cpu = starts_with(name, "cpu") || starts_with(name, "prediction_cpu_");
+    const bool needs_cpu =
+        on_cpu || starts_with(name, "offload_") || starts_with(name, "prediction_");
+    const bool of_host = needs_cpu || starts_with(name, "pageable_") ||
+                         text_equal(table_text(table, row, "memory"), "pageable") ||
+                         words_have(WORDS("pinned_both_gb_per_s", "pinned_speedup", "bus_slowdown",
+                                          "serial_chase_slowdown", "round_trip_p99_us"),
+                                    name);
+    fill_cell(table, row, "subject",
+              subject_names[by_host && of_host ? SUBJECT_HOST : row_subject(table, row)]);
+    if (on_cpu)
+        doubts &= DOUBT(DOUBT_BUSY_HOST) | DOUBT(DOUBT_ONE_CORE);
+    doubts &= ~(doubt_if(!by_host, DOUBT_BUSY_HOST) | doubt_if(!needs_cpu, DOUBT_ONE_CORE));
+    fill_cell(table, row, "doubts", doubts_text(doubts).text);
 }
 
-static bool rests_on_cpu_alone(const char *name)
+/* From a description such as "Counter: sectors a request (a.sum / b.sum)". */
+static void migrate_column(struct table *columns, size_t row)
 {
-    return starts_with(name, "cpu_") || starts_with(name, "prediction_cpu_");
+    const char *description = table_text(columns, row, "description"),
+               *bracket = strrchr(description, '(');
+    const char *from = starts_with(description, "Counter: ") && bracket ? bracket + 1 : "";
+    char *metric = text_format("%.*s", (int)strcspn(from, ")"), from);
+    fill_cell(columns, row, "metric", metric);
+    free(metric);
 }
 
+/* The files do not say which points a constant came from, so it takes the doubts of them all. */
 static doubt_set doubts_of_points(const struct table *points)
 {
     doubt_set doubts = 0;
-    for (size_t row = 0; row < table_rows(points); row++)
+    for (size_t row = 0; points && row < table_rows(points); row++)
         doubts |= row_doubts(points, row);
-    return doubts & (DOUBT(DOUBT_THROTTLED) | DOUBT(DOUBT_COUNTER_MISMATCH));
+    return doubts;
 }
 
-/* The files do not say which points a constant came from, so it takes those of its whole
- * experiment. Those are the card's doubts, and spare the CPU's rates. */
-static void doubt_experiment(struct run *run, const char *experiment, doubt_set doubts)
+static void migrate_points(struct table *points, doubt_set of_setup)
 {
-    struct table *summary = &run->summary;
-    for (size_t row = 0; doubts && row < table_rows(summary); row++)
-        if (text_equal(table_text(summary, row, "experiment"), experiment) &&
-            !rests_on_cpu_alone(table_text(summary, row, "name")))
-            table_replace(summary, row, table_column(summary, "doubts"),
-                          doubts_text(row_doubts(summary, row) | doubts).text);
-}
-
-static void derive_for_constants(struct run *run, doubt_set symptoms)
-{
-    struct table *summary = &run->summary;
-    const size_t column = table_widen(summary, "doubts");
-    for (size_t row = 0; symptoms && row < table_rows(summary); row++) {
-        const doubt_set doubts = touching(
-            symptoms,
-            (struct figure){
-                .by_host = !text_equal(table_text(summary, row, "timer"), side_names[SIDE_DEVICE]),
-                .in_cycles = text_equal(table_text(summary, row, "unit"), unit_name(UNIT_CYCLES)),
-                .on_all_cores = needs_all_cores(table_text(summary, row, "name")),
-                .on_cpu_alone = rests_on_cpu_alone(table_text(summary, row, "name"))});
-        table_replace(summary, row, column, doubts_text(doubts).text);
+    for (size_t row = 0; row < table_rows(points); row++) {
+        const bool is_ok = text_equal(table_text(points, row, "status"), status_names[STATUS_OK]);
+        const doubt_set own =
+            doubt_if(table_number(points, row, "throttled") > 0, DOUBT_THROTTLED) |
+            doubt_if(strcasestr(table_text(points, row, "note"), "counter mismatch"),
+                     DOUBT_COUNTER_MISMATCH);
+        migrate_row(points, row, table_text(points, row, "variant"), is_ok ? of_setup | own : 0);
     }
-    for (size_t i = 0; i < run->points_count; i++)
-        doubt_experiment(run, run->points[i].experiment, doubts_of_points(&run->points[i].table));
 }
 
-bool lacks_doubts(const struct run *run)
+bool needs_migration(const struct run *run)
 {
     return table_column(&run->summary, "doubts") == NO_COLUMN;
 }
 
-void derive_doubts(struct run *run)
+void migrate(struct run *run)
 {
-    /* A later run that has lost the column still names its doubts in run.csv. */
-    const doubt_set symptoms = symptoms_of(run) | doubts_parse(run_metadata(run, "doubts"));
+    const doubt_set of_setup = doubts_of_setup(run);
+    for (size_t row = 0; row < table_rows(&run->columns); row++)
+        migrate_column(&run->columns, row);
     for (size_t i = 0; i < run->points_count; i++)
-        if (table_column(&run->points[i].table, "doubts") == NO_COLUMN)
-            derive_for_points(&run->points[i].table, symptoms);
-    if (lacks_doubts(run))
-        derive_for_constants(run, symptoms);
-}
-
-void derive_from_skimmed(struct run *run, const char *experiment, doubt_set doubts)
-{
-    doubt_experiment(run, experiment, doubts);
-    run_set_metadata(run, "doubts",
-                     doubts_text(doubts_parse(run_metadata(run, "doubts")) | doubts).text);
-}
-
-/* From a description such as "Counter: sectors a request (a.sum / b.sum)". */
-void derive_metrics(struct table *columns)
-{
-    static const char prefix[] = "Counter: ";
-    if (table_column(columns, "metric") != NO_COLUMN)
-        return;
-    const size_t metric_column = table_widen(columns, "metric");
-    for (size_t row = 0; row < table_rows(columns); row++) {
-        if (!starts_with(table_text(columns, row, "description"), prefix))
-            continue;
-        char *description = text_copy(table_text(columns, row, "description") + strlen(prefix));
-        char *metric = strrchr(description, '(');
-        if (metric) {
-            *metric++ = '\0';
-            metric[strcspn(metric, ")")] = '\0';
-            table_replace(columns, row, metric_column, metric);
-            table_replace(columns, row, table_column(columns, "description"),
-                          text_trim(description));
-        }
-        free(description);
+        migrate_points(&run->points[i].table, of_setup);
+    for (size_t row = 0; row < table_rows(&run->summary); row++) {
+        const struct table *points = run_points(run, table_text(&run->summary, row, "experiment"));
+        migrate_row(&run->summary, row, table_text(&run->summary, row, "name"),
+                    of_setup | doubts_of_points(points));
     }
+    if (run_has_metadata(run, "doubts"))
+        return;
+    const doubt_set doubts = run_doubts(run);
+    run_set_metadata(run, "doubts", doubts_text(doubts).text);
+    run_set_metadata(run, "throttled", doubts & DOUBT(DOUBT_THROTTLED) ? "not-recorded" : "");
+    run_set_number(run, "failed_points", (double)run_failed_points(run, NULL));
+    run_set_metadata(run, "not_recorded",
+                     "the host's load, the environment or the build's flags, so it may have doubts "
+                     "that do not show; nor its ratios' controls, so a faster control can make a "
+                     "ratio seem worse");
 }

@@ -5,31 +5,16 @@
 #include "harness/core/reader/cells.h"
 #include "harness/core/reader/index.h"
 #include "harness/core/reader/release_1_0.h"
-#include "harness/core/reader/release_1_0_skim.h"
-#include "harness/core/store/caveats.h"
 #include "harness/core/store/dictionary.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_NAMED = 10 };
 
-/* Some file systems and archivers change the case of names. */
 char *run_file_in(const char *folder, const char *stem)
 {
-    char *name = text_format("%s.csv", stem), *path = text_format("%s/%s", folder, name);
-    DIR *listing = path_exists(path) ? NULL : opendir(folder);
-    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        if (strcasecmp(entry->d_name, name) == 0) {
-            free(path);
-            path = text_format("%s/%s", folder, entry->d_name);
-        }
-    }
-    if (listing)
-        closedir(listing);
-    free(name);
-    return path;
+    return text_format("%s/%s.csv", folder, stem);
 }
 
 static bool read_index(bool (*reader)(const char *, struct run *, struct error *), const char *stem,
@@ -145,7 +130,6 @@ static bool read_points(struct run *run, const char *experiment, const char *pat
 static bool read_all_points(struct run *run, struct error *error)
 {
     bool ok = read_index(read_columns, "columns", run, error);
-    derive_metrics(&run->columns);
     char *absent = NULL;
     size_t absent_count = 0;
     for (size_t row = 0; ok && row < table_rows(&run->experiments); row++) {
@@ -230,57 +214,12 @@ static void drop_points(struct run *run)
     run->without_points = true;
 }
 
-/* Fills one element for each experiment, unless a file needs the full reader. */
-static bool skim_all_points(const struct run *run, struct troubles *troubles)
-{
-    bool ok = true;
-    for (size_t row = 0; ok && row < table_rows(&run->experiments); row++) {
-        const char *experiment = table_text(&run->experiments, row, "experiment");
-        char *path = text_format("%s/%s.csv", run->folder, experiment);
-        ok = !run_covers(run, experiment) || skim_points(path, &troubles[row]);
-        free(path);
-    }
-    return ok;
-}
-
 /* The caller wants no points, so a fault in them costs only the doubts that they would show. */
-static void read_points_leniently(struct run *run)
+static void read_points_for_their_doubts(struct run *run)
 {
-    const size_t warnings = run->warning_count;
     struct error error;
-    const bool ok = read_all_points(run, &error);
-    while (run->warning_count > warnings)
-        free(run->warnings[--run->warning_count]);
-    if (!ok)
+    if (!read_all_points(run, &error))
         run_warn(run, "some doubts may be missed: %s", error.message);
-}
-
-/* Puts into the index what later versions write there. */
-static void summarise_points(struct run *run)
-{
-    const size_t experiments = table_rows(&run->experiments);
-    struct troubles *troubles = allocate(experiments, sizeof *troubles);
-    const bool skimmed = skim_all_points(run, troubles);
-    if (!skimmed)
-        read_points_leniently(run);
-    derive_doubts(run);
-    size_t failed_points = 0;
-    for (size_t row = 0; row < experiments; row++) {
-        const char *experiment = table_text(&run->experiments, row, "experiment");
-        if (skimmed && troubles[row].doubts)
-            derive_from_skimmed(run, experiment, troubles[row].doubts);
-        failed_points += skimmed ? troubles[row].failed_points : 0;
-    }
-    run_set_metadata(run, "doubts", doubts_text(run_doubts(run)).text);
-    run_set_number(run, "failed_points", (double)(failed_points + run_failed_points(run, NULL)));
-    free(troubles);
-}
-
-static void derive_doubts_without_points(struct run *run)
-{
-    if (lacks_doubts(run))
-        summarise_points(run);
-    drop_points(run);
 }
 
 bool run_read(const char *path, enum run_depth depth, struct run *run, struct error *error)
@@ -295,12 +234,13 @@ bool run_read(const char *path, enum run_depth depth, struct run *run, struct er
         run_free(run);
         return false;
     }
-    (depth == RUN_WITH_POINTS ? derive_doubts : derive_doubts_without_points)(run);
-    derive_subjects(run);
-    reword_descriptions(&run->summary);
-    reword_headlines(&run->summary);
-    if (depth == RUN_WITH_POINTS)
-        derive_controls(run);
+    if (needs_migration(run)) {
+        if (depth == RUN_WITHOUT_POINTS)
+            read_points_for_their_doubts(run);
+        migrate(run);
+    }
+    if (depth == RUN_WITHOUT_POINTS)
+        drop_points(run);
     warn_of_lost_rows(run);
     return true;
 }

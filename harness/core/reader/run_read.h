@@ -9,5 +9,5 @@ enum run_depth { RUN_WITHOUT_POINTS, RUN_WITH_POINTS };
  * On failure there is nothing to free. */
 bool run_read(const char *path, enum run_depth depth, struct run *run, struct error *error);
 
-/* The path of STEM.csv in the folder, whatever the case of its name. The caller frees it. */
+/* The path of STEM.csv in the folder. The caller frees it. */
 char *run_file_in(const char *folder, const char *stem);

@@ -127,6 +127,12 @@ size_t run_failed_points(const struct run *run, const char **first_note)
     return tally.count;
 }
 
+char *run_describe_unrecorded(const struct run *run, const char *name)
+{
+    const char *facts = run_metadata(run, "not_recorded");
+    return *facts ? text_format("%s does not record %s.", name, facts) : NULL;
+}
+
 static bool metadata_is(const struct run *run, const char *key, const char *value)
 {
     return text_equal(run_metadata(run, key), value);
@@ -154,6 +160,7 @@ static void add_remarks(struct words *remarks, struct pool *pool, const struct r
     if (*run_metadata(run, "counters") && !metadata_is(run, "counters", "on"))
         add(remarks, pool,
             text_format("No counters back the times: %s.", run_metadata(run, "counters")));
+    add(remarks, pool, run_describe_unrecorded(run, "It"));
     if (*run_metadata(run, "environment_ignored"))
         add(remarks, pool,
             text_format("These variables would have changed the results, and were ignored: %s.",

@@ -16,6 +16,8 @@ struct caveats {
 struct caveats caveats_of(const struct run *run);
 void caveats_free(struct caveats *caveats);
 
+/* A sentence on the facts that the run lacks, or NULL. The caller frees it. */
+char *run_describe_unrecorded(const struct run *run, const char *name);
 /* Whether its caveats hold any doubt, be it only a failed point or an early end. */
 bool run_is_doubted(const struct run *run);
 /* The doubts of all its points and constants. */

@@ -131,7 +131,7 @@ Test(check, an_unknown_reason_for_throttling_does_not_pass)
     run_set_metadata(run, "throttled", "power-limit thermal");
     const struct outcome_of_program unknown = checked(run);
     ASSERT_STATUS(unknown, 1);
-    EXPECT_HAS(unknown.out, "cannot be judged: throttled by 'thermal'");
+    EXPECT_HAS(unknown.out, "cannot be judged: throttled, for an unknown reason (thermal)");
     plant(run, &(struct fault){.glob = "fp*_per_s", 0.85});
     ASSERT_STATUS(checked(run), 4);
 }

@@ -71,15 +71,26 @@ Test(real_gate, the_host_is_shown_apart_and_judged_only_on_request)
 
 Test(real_gate, a_faster_card_is_worse_in_nothing)
 {
-    const struct outcome_of_program faster = WARPGAUGE("compare", "--fail-above", "1", H100, H200);
+    const struct outcome_of_program faster =
+        WARPGAUGE("compare", "--fail-above", "1", H100_OF_1_1, H200_OF_1_1);
     ASSERT_STATUS(faster, 0);
-    EXPECT_HAS(faster.out, "1.154  better (126 GB/s to 155 GB/s)");
-    const char *csv = WARPGAUGE("compare", "--format", "csv", H100, H200).out;
+    EXPECT_HAS(faster.out, "1.161  better (126 GB/s to 155 GB/s)");
+    const char *csv = WARPGAUGE("compare", "--format", "csv", H100_OF_1_1, H200_OF_1_1).out;
     const char *memcpy_row = strstr(csv, "memcpy_gb_per_s");
     const char *differs = strstr(memcpy_row, ",differs,,card,");
     cr_expect(differs && differs < strchr(memcpy_row, '\n'));
-    EXPECT_HAS(WARPGAUGE("compare", "--fail-above", "5", "--only", "gather*", H200, H100).err,
-               "gather_slowdown is worse by 18.6%, from 155 GB/s to 126 GB/s");
+    EXPECT_HAS(
+        WARPGAUGE("compare", "--fail-above", "5", "--only", "gather*", H200_OF_1_1, H100_OF_1_1)
+            .err,
+        "gather_slowdown is worse by 18.5%, from 155 GB/s to 126 GB/s");
+}
+
+Test(real_gate, without_its_control_a_ratio_is_judged_by_itself_and_that_is_said)
+{
+    const struct outcome_of_program gated =
+        WARPGAUGE("compare", "--fail-above", "5", "--only", "gather*", H100, H200_OF_1_1);
+    ASSERT_STATUS(gated, 4);
+    EXPECT_HAS(gated.out, "H100 80GB HBM3 does not record");
 }
 
 static struct outcome_of_program gate_after(const char *baseline, const char *folder,

@@ -38,10 +38,10 @@ Test(tables, latex_holds_only_tables_and_a_label_stays_text)
 Test(tables, in_latex_a_verdict_stands_beside_the_figure_that_it_rests_on)
 {
     const char *latex = WARPGAUGE("compare", "--format", "latex", "--only", "gather_slowdown",
-                                  "--name", "old", "--name", "new", H100, H200)
+                                  "--name", "old", "--name", "new", H100_OF_1_1, H200_OF_1_1)
                             .out;
     EXPECT_HAS(latex, "constant & old & new & ratio & verdict");
-    EXPECT_HAS(latex, " &  \\\\\nits slow case (GB/s) & $126$ & $155$ & 1.228 & better \\\\\n");
+    EXPECT_HAS(latex, " &  \\\\\nits slow case (GB/s) & $126$ & $155$ & 1.227 & better \\\\\n");
     cr_expect_eq(count_of(latex, "better"), 1);
 }
 

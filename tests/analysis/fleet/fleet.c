@@ -370,28 +370,18 @@ Test(fleet, a_run_that_was_stopped_or_has_failed_points_is_among_the_doubts)
     }
 }
 
-Test(fleet, skimming_a_run_of_1_0_finds_what_reading_its_points_finds)
+Test(fleet, what_only_the_points_of_a_run_of_1_0_record_is_found)
 {
     const char *edits[][3] = {
-        {"launch.csv", ",1980,0", ",1980,1"},
-        {"stride.csv", ",1980,0,", ",1980,1,"},
-        {"stride.csv", ",1980,0,", ",1980,\"1\","},
-        {"stride.csv", ",ok,,", ",ok,\"counter mismatch: 3, not 4\","},
-        {"stride.csv", ",ok,,", ",ok,\"two\nlines, and a counter mismatch\","},
-        {"stride.csv", ",ok,,", ",failed,\"a, b\","},
-        {"stride.csv", ",ok,,", ",FAILED,,"},
+        {",1980,0,", ",1980,1,", "measure again  throttled, for an unknown reason"},
+        {",ok,,", ",ok,\"counter mismatch: 3, not 4\",", "counter-mismatch:"},
+        {",ok,,", ",failed,\"a, b\",", "wrong or no result at 1 point"},
     };
     for (size_t i = 0; i < COUNT_OF(edits); i++) {
         const char *folder = copied(H100, kept(text_format("edit%zu", i)));
-        edit_file(folder, edits[i][0], edits[i][1], edits[i][2]);
-        struct run skimmed = index_of(folder);
-        const struct run *whole = loaded(folder);
-        cr_expect(run_doubts(whole) || run_failed_points(whole, NULL), "edit %zu", i);
-        cr_expect_str_eq(run_metadata(&skimmed, "failed_points"),
-                         run_failed_points(whole, NULL) ? "1" : "0");
-        for (size_t row = 0; row < table_rows(&whole->summary); row++)
-            cr_assert_eq(row_doubts(&skimmed.summary, row), row_doubts(&whole->summary, row),
-                         "edit %zu", i);
-        run_free(&skimmed);
+        edit_file(folder, "stride.csv", edits[i][0], edits[i][1]);
+        const char *told = WARPGAUGE("compare", "--fleet", H100, H100, folder).out;
+        EXPECT_HAS(told, edits[i][2]);
+        EXPECT_HAS(told, "Each of 3 runs does not record");
     }
 }

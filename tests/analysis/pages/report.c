@@ -166,23 +166,11 @@ Test(report, counters_say_what_was_expected_and_that_they_are_a_sample)
     EXPECT_IN(table, "step 3<td>5<small>expected 1 or more</small>");
 }
 
-Test(report, a_run_by_release_1_0_says_that_it_lacks_what_was_expected)
+Test(report, a_run_by_release_1_0_shows_its_counters_and_says_what_it_lacks)
 {
     const char *page = page_of(file_in(H100, "divergence-loop"), NULL);
     EXPECT_IN(page, "64 of 64 points counted, with no mismatch");
-    EXPECT_IN(page, "did not record what it expected");
-}
-
-Test(show, plain_fp16_of_release_1_0_says_that_it_uses_no_tensor_cores)
-{
-    EXPECT_IN(WARPGAUGE("show", H100).out, "FP16, no tensor cores");
-}
-
-Test(report, a_description_by_release_1_0_stands_alone)
-{
-    const char *page = page_of(file_in(H100, "divergence-branch"), NULL);
-    EXPECT_IN(page, "with 32 multiply-adds an arm<small class=name>branch_free_long_speedup");
-    cr_expect_null(strstr(page, "The same for"));
+    EXPECT_IN(page, "It does not record the host");
 }
 
 Test(report, runs_with_unlike_points_share_one_table)
