@@ -3,6 +3,7 @@
 #include "harness/analysis/advise/advice_text.h"
 
 #include "harness/core/base/text_table.h"
+#include "harness/core/store/caveats.h"
 
 #include <stdlib.h>
 
@@ -96,6 +97,10 @@ void advice_print_trust(const struct advice *advice, FILE *stream)
                         "The CPU's time is rougher: it was off by %s at the median even on "
                         "programs that shaped the model.",
                         as_measure(trust->cpu_error_pct, "%").text);
+    char *unrecorded = run_describe_unrecorded(advice->run, "The run");
+    if (unrecorded)
+        print_paragraph(stream, 0, "%s", unrecorded);
+    free(unrecorded);
 }
 
 void advice_print_doubts(const struct advice *advice, FILE *stream)
