@@ -12,6 +12,11 @@ do for [curve_at = 1:curve_count] {
         # A note with no subject of its own goes on from the name.
         goes_on = notes ne "" && !strstrt(first_note(notes), ": ")
         key_text = curve_label[curve_at] . (goes_on ? ":" : "")
+        # Notes stay in their curve's row, if a new row lets them.
+        if (notes ne "" && flow_at > 0 && flow_at + marker_in + small_text_in(key_text . notes) + 0.25 > cell_in) {
+            flow_at = 0
+            flow_row = flow_row + 1
+        }
         key_left = key_left_of(marker_in + small_text_in(key_text))
         call 'label.gp' (key_text) (key_ink(style)) (style) (key_left) (key_middle(flow_row))
         flow_at = flow_at - 0.08 * goes_on

@@ -3,7 +3,6 @@
 #include "harness/analysis/advise/advice_text.h"
 
 #include "harness/core/base/text_table.h"
-#include "harness/core/store/caveats.h"
 
 #include <stdlib.h>
 
@@ -74,9 +73,8 @@ void advice_print_omissions(const struct question *question, FILE *stream)
         print_paragraph(stream, 0, "%s", note);
 }
 
-void advice_print_trust(const struct advice *advice, FILE *stream)
+static void print_gpu_error(const struct trust *trust, FILE *stream)
 {
-    const struct trust *trust = &advice->trust;
     if (isnan(trust->programs + trust->resident_q3_error_pct + trust->in_range_pct +
               trust->error_pct + trust->resident_error_pct + trust->worst_error_pct))
         print_paragraph(stream, 0,
@@ -87,20 +85,30 @@ void advice_print_trust(const struct advice *advice, FILE *stream)
             stream, 0,
             "On %s programs that did not shape the model, its error on this card with data "
             "resident was %s at the median, and over %s in one case of four. With the round trip "
-            "it was %s at the median. The worst was %s, and the range held %s of the times.",
+            "it was %s at the median. Of all those times, the worst was %s off, and %s lay in "
+            "their range.",
             as_rounded(trust->programs).text, as_measure(trust->resident_error_pct, "%").text,
             as_measure(trust->resident_q3_error_pct, "%").text,
             as_measure(trust->error_pct, "%").text, as_measure(trust->worst_error_pct, "%").text,
             as_measure(trust->in_range_pct, "%").text);
-    if (isnan(advice->workload.cpu_s) && !isnan(trust->cpu_error_pct))
+}
+
+void advice_print_trust(const struct advice *advice, FILE *stream)
+{
+    const struct workload *workload = &advice->workload;
+    if (isnan(workload->kernel_s) ||
+        (advice->gpu.transfer_s > 0 && isnan(workload->bus_bytes_per_s)))
+        print_gpu_error(&advice->trust, stream);
+    if (!isnan(workload->cpu_s))
+        return;
+    /* The run's figure is for the quicker of one core and all. */
+    if (workload->cpu_code == CPU_CODE_ALL && !isnan(advice->trust.cpu_error_pct))
         print_paragraph(stream, 0,
-                        "The CPU's time is rougher: it was off by %s at the median even on "
-                        "programs that shaped the model.",
-                        as_measure(trust->cpu_error_pct, "%").text);
-    char *unrecorded = run_describe_unrecorded(advice->run, "The run");
-    if (unrecorded)
-        print_paragraph(stream, 0, "%s", unrecorded);
-    free(unrecorded);
+                        "The CPU's time is rough: it was off by %s at the median on programs that "
+                        "shaped the model, and can be off several times over.",
+                        as_measure(advice->trust.cpu_error_pct, "%").text);
+    else
+        print_paragraph(stream, 0, "The CPU's time is rough, and can be off several times over.");
 }
 
 void advice_print_doubts(const struct advice *advice, FILE *stream)

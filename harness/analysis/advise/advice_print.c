@@ -24,7 +24,7 @@ static void print_change(const struct advice *advice, FILE *stream)
             as_duration(change.gpu_s).text, as_factor(speedup).text);
     if (fraction < 1)
         fprintf(stream, ", %s for the program", as_factor(program_speedup(fraction, speedup)).text);
-    fputc('\n', stream);
+    fputs(", if the CPU's time stays\n", stream);
 }
 
 static void print_start(const struct advice *advice, FILE *stream)
@@ -96,7 +96,11 @@ static void print_one(const struct advice *advice, FILE *stream)
     advice_print_omissions(&advice->question, stream);
     advice_print_trust(advice, stream);
     if (!advice->doubts)
-        print_paragraph(stream, 0, "The measurements behind this answer have no doubts.");
+        print_paragraph(stream, 0, "%s",
+                        *run_metadata(advice->run, "not_recorded")
+                            ? "The run did not record enough to rule out doubts; `warpgauge show` "
+                              "says what it lacks."
+                            : "The measurements behind this answer have no doubts.");
 }
 
 static void add_row(struct text_table *table, const struct advice *advice)

@@ -24,7 +24,7 @@ static bool refuse_unknown(const struct command *command, const char *typed, str
     for (size_t i = 0; i <= option_count(command); i++) {
         const char *option = i < option_count(command) ? command->options[i].name : "help";
         nearest_offer(&nearest, option);
-        if (strncmp(name, "--", 2) == 0 && strncmp(option, name + 2, strlen(name + 2)) == 0)
+        if (text_after(option, text_after(name, "--")) != option)
             text_append(&fitting, " or ", "--%s", option);
     }
     if (fitting && strchr(fitting, ' '))

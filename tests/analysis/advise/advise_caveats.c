@@ -226,3 +226,12 @@ Test(advise_caveats, no_figure_is_rounded_up_to_the_limit_that_it_misses)
                       "not-worth-it (the program would run 1.24x");
     expect_first_line(text_of(WORK " --footprint 85.03GB"), "85.0 GB, which is just too little");
 }
+
+Test(advise_caveats, an_error_is_stated_only_for_what_it_was_measured_on)
+{
+    const char *recorded = "h100";
+    expect_says(advise_on(recorded, WORK).out, "it was off by");
+    expect_silent_on(advise_on(recorded, WORK " --cpu-code vector").out, "it was off by");
+    expect_says(advise_on(recorded, WORK).out, "programs that did not shape");
+    expect_silent_on(advise_on(recorded, "--kernel-time 1ms --cpu-time 1s").out, "programs that");
+}

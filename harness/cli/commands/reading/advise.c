@@ -57,7 +57,8 @@ const struct command advise_command = {
     .options =
         {
             {"items", "N", "items in one iteration, such as 1e6"},
-            {"flop-per-item", "N", "a multiply-add is 2; a division, root, exp, log or sine 20"},
+            {"flop-per-item", "N",
+             "a multiply-add is 2; a division, root, exp, log or sine 20; fp64 differs"},
             {"bytes-per-item", "SIZE", "memory read and written in order for an item"},
             {"type", "fp32|fp64|fp16|bf16|tf32|fp8|int8|int32",
              "of the arithmetic and the atomics; fp32 by default"},
