@@ -108,7 +108,7 @@ Test(doubts, advice_is_doubted_only_where_it_uses_a_doubted_price)
         "\ndoubts,one-core\n");
     EXPECT_HAS(
         WARPGAUGE("advise", run, "--items", "1e6", "--flop-per-item", "9", "--cpu-time", "1ms").out,
-        "have no doubts");
+        "did not record enough");
 }
 
 Test(doubts, counters_of_1_0_get_their_metrics)
