@@ -66,6 +66,7 @@ if(CMAKE_CUDA_COMPILER_LOADED)
     endif()
 
     include(bench/example/Example.cmake)
+    include(profiler/Inject.cmake)
 
     add_suite(gpu FILES bench/gpu/*.c support/on_gpu.c LIBRARIES bench runner run_support OPTIONS -j1 --verbose)
     target_compile_definitions(gpu_tests PRIVATE WARPGAUGE_PROGRAM="$<TARGET_FILE:warpgauge>")

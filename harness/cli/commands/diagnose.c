@@ -37,6 +37,14 @@ static enum exit_status outcome_of(const struct capture *capture, struct error *
         fail(error, "%s could not be traced", capture->program);
     else if (capture->program_s == 0 && *capture->range && capture->cards > 0)
         fail(error, "no GPU work was queued inside an NVTX range named '%s'", capture->range);
+    else if (capture->program_s == 0 && capture->processes == 0)
+        fail(
+            error,
+            "%s never used a GPU, or could not load libwarpgauge-trace.so. In a container, the "
+            "library must have the same path, and a glibc as new as the one that it was built with",
+            capture->program);
+    else if (capture->program_s == 0 && capture->lost_kernels > 0)
+        fail(error, "%s used a GPU, but none of its work left a record", capture->program);
     else if (capture->program_s == 0)
         fail(error, "%s never used a GPU", capture->program);
     else

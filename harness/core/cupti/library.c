@@ -23,7 +23,16 @@ static int find_loaded(struct dl_phdr_info *object, size_t size, void *path)
     return *(const char **)path != NULL;
 }
 
-bool cupti_load(struct cupti *cupti, struct error *error)
+any_function *function_in(void *library, const char *name)
+{
+    const union {
+        void *address;
+        any_function *function;
+    } found = {dlsym(library, name)};
+    return found.function;
+}
+
+static bool open_library(struct cupti *cupti, struct error *error)
 {
     /* A Python wheel brings its own CUPTI, and two of them in one process break each other. */
     const char *loaded = NULL;
@@ -31,22 +40,33 @@ bool cupti_load(struct cupti *cupti, struct error *error)
     char name[32];
     snprintf(name, sizeof name, "libcupti.so.%d", CUDART_VERSION / 1000);
     const char *chosen = getenv("WARPGAUGE_CUPTI_DIR");
-    cupti->library =
+    void *library =
         chosen && !loaded ? open_in(chosen, name) : dlopen(loaded ? loaded : name, RTLD_NOW);
-    if (!cupti->library && !chosen)
-        cupti->library = open_in(TOOLKIT_CUPTI_FOLDER, name);
-    if (!cupti->library)
+    if (!library && !chosen)
+        library = open_in(TOOLKIT_CUPTI_FOLDER, name);
+    if (!library)
         return fail(
             error,
             "%s was not found; set WARPGAUGE_CUPTI_DIR to the toolkit's folder that holds it",
             name);
     /* CUPTI opens these two by bare name, which works only once they are loaded. */
     char folder[PATH_MAX];
-    if (dlinfo(cupti->library, RTLD_DI_ORIGIN, folder) == 0) {
+    if (dlinfo(library, RTLD_DI_ORIGIN, folder) == 0) {
         open_in(folder, "libnvperf_host.so");
         open_in(folder, "libnvperf_target.so");
     }
+#define LOOK_UP(name) cupti->name = function_in(library, #name);
+    CUPTI_FUNCTIONS(LOOK_UP)
     return true;
+}
+
+bool cupti_load(struct cupti *cupti, struct error *error)
+{
+    static struct cupti loaded;
+    static bool is_loaded;
+    is_loaded = is_loaded || open_library(&loaded, error);
+    *cupti = loaded;
+    return is_loaded;
 }
 
 /* The headers of CUDA 12.6 have no names for these, but a later library may be the one loaded. */
@@ -90,28 +110,12 @@ static const char *cause_and_remedy(CUptiResult result, const char *function)
     }
 }
 
-cupti_function *cupti_find(struct cupti cupti, const char *name)
-{
-    const union {
-        void *address;
-        cupti_function *function;
-    } found = {cupti.library ? dlsym(cupti.library, name) : NULL};
-    return found.function;
-}
-
-bool cupti_has(struct cupti cupti, const char *name, struct error *error)
-{
-    return cupti_find(cupti, name) ||
-           fail(error, "this CUPTI lacks %s; use that of CUDA 12.6 or later", name);
-}
-
-bool cupti_ok(struct cupti cupti, CUptiResult result, const char *name, struct error *error)
+bool cupti_ok(const struct cupti *cupti, CUptiResult result, const char *name, struct error *error)
 {
     if (result == CUPTI_SUCCESS)
         return true;
     const char *code = "an unknown error";
-    __typeof__(&cuptiGetResultString) describe =
-        (__typeof__(describe))cupti_find(cupti, "cuptiGetResultString");
+    __typeof__(&cuptiGetResultString) describe = (__typeof__(describe))cupti->cuptiGetResultString;
     if (describe)
         describe(result, &code);
     return fail(error, "%s (%s from %s)", cause_and_remedy(result, name), code, name);

@@ -3,16 +3,25 @@
 /* Kernels that a program's author did not write, known by their names. This is all in the header,
  * so that the injected library needs nothing else of the folder. */
 
-#include <fnmatch.h>
-#include <stddef.h>
+#include "harness/core/base/function_name.h"
 
-/* Whose kernel it is, or NULL. The name may be mangled. */
-static inline const char *library_of(const char *name)
+#include <fnmatch.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+/* Whose kernel it is, or NULL. A user's kernel may take a library's types, so only the function's
+ * own name counts. A signature that could not be demangled counts whole. */
+static inline const char *library_of(const char *signature)
 {
     static const struct {
         const char *glob, *library;
+        /* A type that only the library uses, in a kernel whose name does not tell. */
+        bool is_private_type;
     } marks[] = {
         {"*cudnn*", "cuDNN"},
+        {"*cudnnKernelDataType_t*", "cuDNN", true},
+        {"*cublas[A-Z]*Params*", "cuBLAS", true},
+        {"*cublasGemvTensor*", "cuBLAS", true},
         {"nvjet_*", "cuBLAS"},
         {"*cublas*", "cuBLAS"},
         {"ampere_*", "cuBLAS"},
@@ -22,7 +31,7 @@ static inline const char *library_of(const char *name)
         {"*gemv2[NT]_kernel*", "cuBLAS"},
         {"*gemvx*", "cuBLAS"},
         {"sm*_xmma_*", "cuBLAS or cuDNN"},
-        {"*at::native::*", "PyTorch"},
+        {"*at::native::*", "PyTorch", true},
         {"_ZN2at6native*", "PyTorch"},
         {"*at::cuda::*", "PyTorch"},
         {"_ZN2at4cuda*", "PyTorch"},
@@ -47,8 +56,13 @@ static inline const char *library_of(const char *name)
         {"input_*_fusion*", "XLA"},
         {"gemm_fusion*", "XLA"},
     };
+    /* With its namespaces, also those outside an anonymous one. */
+    const struct span function = function_name(signature);
+    char name[512];
+    snprintf(name, sizeof name, "%.*s", (int)(function.start + function.length - signature),
+             signature);
     for (size_t i = 0; i < sizeof marks / sizeof *marks; i++)
-        if (fnmatch(marks[i].glob, name, 0) == 0)
+        if (fnmatch(marks[i].glob, marks[i].is_private_type ? signature : name, 0) == 0)
             return marks[i].library;
     return NULL;
 }

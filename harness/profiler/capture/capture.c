@@ -18,9 +18,15 @@ double kernel_threads(const struct kernel_record *kernel)
 
 bool kernel_is_counted(const struct kernel_record *kernel)
 {
-    return kernel->counters[COUNTED_DURATION_NS] > 0 &&
-           kernel->counters[COUNTED_INSTRUCTIONS] > 0 &&
-           kernel->counters[COUNTED_DRAM_READ_BYTES] >= 0;
+    return kernel->counters[COUNTED_DURATION_NS] > 0 && kernel->counters[COUNTED_INSTRUCTIONS] > 0;
+}
+
+double capture_lost_share(const struct capture *capture)
+{
+    double launches = capture->lost_kernels;
+    for (size_t i = 0; i < capture->kernel_count; i++)
+        launches += capture->kernels[i].launches - capture->kernels[i].graph_launches;
+    return launches > 0 ? capture->lost_kernels / launches : 0;
 }
 
 bool crosses_bus(enum direction direction)
@@ -70,6 +76,7 @@ void capture_free(struct capture *capture)
     free(capture->no_trace);
     free(capture->no_counters);
     free(capture->card.name);
+    free(capture->lacks);
     free(capture->kernels);
     free(capture->copies);
     free(capture->slices);

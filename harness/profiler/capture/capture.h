@@ -51,7 +51,7 @@ struct copy_record {
     enum direction direction;
     enum history history;
     bool pageable;
-    double count, bytes;
+    double count, bytes, least_bytes, most_bytes;
     /* How many came straight after a copy in the same direction, and how many after a kernel. */
     double after_copy, after_kernel;
     double total_s, alone_s;
@@ -93,11 +93,15 @@ struct capture {
     struct copy_record *copies;
     struct slice *slices;
     size_t kernel_count, copy_count, slice_count;
+    /* The optional keys and counters that its files do not have, or NULL. */
+    char *lacks;
 };
 
 double kernel_blocks(const struct kernel_record *kernel);
 double kernel_threads(const struct kernel_record *kernel);
 bool kernel_is_counted(const struct kernel_record *kernel);
+/* Of the launches outside graphs, the share that left no record. */
+double capture_lost_share(const struct capture *capture);
 bool crosses_bus(enum direction direction);
 
 struct capture_totals capture_totals(const struct capture *capture);

@@ -34,7 +34,7 @@ static bool read_file_of(const char *folder, enum capture_file file, struct capt
                          struct error *error)
 {
     char *path = run_file_in(folder, capture_file_name(file));
-    struct words fields = capture_file_fields(file), numbers = capture_file_numbers(file);
+    struct words fields = capture_file_required(file), numbers = capture_file_numbers(file);
     struct csv csv = {0};
     bool ok =
         path_exists(path)

@@ -5,7 +5,7 @@
 
 #include <strings.h>
 
-/* A number that is REQUIRED is 0 or more, and one that is OPTIONAL may also be empty. */
+/* A number that is REQUIRED is 0 or more, and one that is OPTIONAL may also be empty or missing. */
 enum field_kind { TEXT, REQUIRED, OPTIONAL, DIRECTION, HISTORY, MEMORY };
 
 struct field {
@@ -107,6 +107,8 @@ static const struct field copy_fields[] = {
     {"total_s", IN(total_s), REQUIRED, "s", "time of all of them"},
     {"alone_s", IN(alone_s), REQUIRED, "s", "their share of the time in which no kernel ran"},
     {"idle_s", IN(idle_s), REQUIRED, "s", "time in which the card idled for them"},
+    {"least_bytes", IN(least_bytes), OPTIONAL, "bytes", "size of the smallest"},
+    {"most_bytes", IN(most_bytes), OPTIONAL, "bytes", "size of the largest"},
 };
 #undef IN
 
@@ -141,23 +143,22 @@ const char *capture_file_name(enum capture_file file)
     return layouts[file].name;
 }
 
-static struct words names_of(struct layout layout, bool numbers_only)
+struct words capture_file_required(enum capture_file file)
 {
     struct words names = {0};
-    for (size_t i = 0; i < layout.field_count; i++)
-        if (!numbers_only || layout.fields[i].kind == REQUIRED || layout.fields[i].kind == OPTIONAL)
-            words_add(&names, layout.fields[i].name);
+    for (size_t i = 0; i < layouts[file].field_count; i++)
+        if (layouts[file].fields[i].kind != OPTIONAL)
+            words_add(&names, layouts[file].fields[i].name);
     return names;
-}
-
-struct words capture_file_fields(enum capture_file file)
-{
-    return names_of(layouts[file], false);
 }
 
 struct words capture_file_numbers(enum capture_file file)
 {
-    return names_of(layouts[file], true);
+    struct words names = {0};
+    for (size_t i = 0; i < layouts[file].field_count; i++)
+        if (layouts[file].fields[i].kind == REQUIRED || layouts[file].fields[i].kind == OPTIONAL)
+            words_add(&names, layouts[file].fields[i].name);
+    return names;
 }
 
 void capture_describe(enum capture_file file, struct table *columns)
@@ -260,9 +261,12 @@ static bool take_keys(struct capture *capture, const struct table *table, size_t
         for (*row = 0;
              *row < table_rows(table) && !text_equal(table_text(table, *row, "key"), field->name);)
             ++*row;
-        if (*row == table_rows(table))
+        const bool is_missing = *row == table_rows(table);
+        if (is_missing && field->kind != OPTIONAL)
             return fail(error, "the key %s is missing, so the file may be cut off", field->name);
-        if (!take_cell(field, table_text(table, *row, "value"), capture, error))
+        if (is_missing)
+            text_append(&capture->lacks, ", ", "%s", field->name);
+        if (!take_cell(field, is_missing ? "" : table_text(table, *row, "value"), capture, error))
             return false;
     }
     return true;
@@ -284,8 +288,11 @@ bool capture_take(struct capture *capture, enum capture_file file, const struct 
         capture->slices = records, capture->slice_count = rows;
     for (size_t i = 0; i < layout.field_count; i++) {
         const size_t column = table_column(table, layout.fields[i].name);
+        if (column == NO_COLUMN && layout.fields[i].metric)
+            text_append(&capture->lacks, ", ", "%s", layout.fields[i].name);
         for (*row = 0; *row < rows; ++*row)
-            if (!take_cell(&layout.fields[i], table_cell(table, *row, column),
+            if (!take_cell(&layout.fields[i],
+                           column == NO_COLUMN ? "" : table_cell(table, *row, column),
                            (char *)records + *row * layout.record_bytes, error))
                 return false;
     }

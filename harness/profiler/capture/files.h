@@ -10,7 +10,7 @@ enum capture_file { FILE_CAPTURE, FILE_KERNELS, FILE_COPIES, FILE_TIMELINE, CAPT
 /* Without ".csv". */
 const char *capture_file_name(enum capture_file file);
 /* Its columns, or for capture.csv its keys. The caller frees the lists. */
-struct words capture_file_fields(enum capture_file file);
+struct words capture_file_required(enum capture_file file);
 struct words capture_file_numbers(enum capture_file file);
 
 struct table capture_table(const struct capture *capture, enum capture_file file);

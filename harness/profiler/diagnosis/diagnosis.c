@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Of the launches. With more of them lost, the rest need not be like the program. */
+static const double MOST_LOST_SHARE = 0.25;
+
 static int by_saving(const void *left, const void *right)
 {
     const struct finding *a = left, *b = right;
@@ -51,8 +54,11 @@ struct diagnosis diagnose(const struct capture *capture, const struct run *price
         prices = other;
     const struct rates rates = rates_for(&capture->card, prices);
     judge(&diagnosis, &rates);
+    diagnosis.is_fragment = capture_lost_share(capture) > MOST_LOST_SHARE;
+    if (diagnosis.is_fragment)
+        diagnosis.finding_count = 0;
     other = other ? other : prices;
-    if (capture->program_s > 0 && table_rows(&other->summary) > 0 &&
+    if (capture->program_s > 0 && !diagnosis.is_fragment && table_rows(&other->summary) > 0 &&
         !is_same_model(&capture->card, other)) {
         const struct rates there = rates_of(other);
         diagnosis.other_card =

@@ -36,9 +36,24 @@ static void remark_on_counters(struct diagnosis *diagnosis)
             longest = kernel;
     if (longest && share >= 2 * LEAST_SHARE)
         remark(diagnosis,
-               "Kernels with %.0f%% of the time have no counters. The longest is %s: %s.",
-               100 * share, (const char *)pool_adopt(&diagnosis->pool, kernel_short_name(longest)),
+               "Counters cover %.0f%% of the kernels' time. The longest kernel without them is %s: "
+               "%s.",
+               100 * fmax(0, 1 - diagnosis->uncounted_s / capture->seconds[ACCOUNT_KERNELS]),
+               (const char *)pool_adopt(&diagnosis->pool, kernel_short_name(longest)),
                why_uncounted(longest));
+}
+
+static void remark_on_dram(struct diagnosis *diagnosis)
+{
+    const struct capture *capture = diagnosis->capture;
+    for (const struct kernel_record *kernel = capture->kernels;
+         kernel < capture->kernels + capture->kernel_count; kernel++) {
+        if (kernel_is_counted(kernel) && isnan(kernel->counters[COUNTED_DRAM_READ_BYTES])) {
+            remark(diagnosis, "DRAM's bytes were not counted, so no kernel is judged against "
+                              "DRAM's ceiling, and savings may be too low.");
+            return;
+        }
+    }
 }
 
 static void remark_on_prices(struct diagnosis *diagnosis, const struct run *prices,
@@ -69,11 +84,14 @@ void add_remarks(struct diagnosis *diagnosis, const struct run *prices, const st
         remark(diagnosis, "A process could not be traced: %s.", capture->no_trace);
     if (capture->lost_kernels > 0)
         remark(diagnosis,
-               "%.0f launch%s left no record. Either a kernel faulted, or the process ended "
-               "abruptly, or it uses CUPTI "
-               "itself, as torch.profiler does: only one profiler can work at a time, so turn its "
+               "%.0f launch%s left no record. Either a kernel faulted, or a signal ended the "
+               "process, or it uses CUPTI itself, as torch.profiler does: only one profiler can "
+               "work at a time, so turn its "
                "own off.",
                capture->lost_kernels, capture->lost_kernels == 1 ? "" : "es");
+    if (capture->lacks)
+        remark(diagnosis, "The capture lacks %s, so a cause that only those show is missed.",
+               capture->lacks);
     if (capture->cards > 1)
         remark(diagnosis,
                "It used %.0f cards. They are judged as one, at the first one's prices, and time "
@@ -81,6 +99,7 @@ void add_remarks(struct diagnosis *diagnosis, const struct run *prices, const st
                capture->cards);
     if (capture->program_s > 0) {
         remark_on_counters(diagnosis);
+        remark_on_dram(diagnosis);
         remark_on_prices(diagnosis, prices, rates);
     }
 }

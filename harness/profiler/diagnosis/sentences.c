@@ -48,6 +48,10 @@ char *diagnosis_accounts(const struct diagnosis *diagnosis)
 
 char *diagnosis_outcome(const struct diagnosis *diagnosis)
 {
+    if (diagnosis->is_fragment)
+        return text_format(
+            "No verdict: %.0f%% of its launches left no record, so this is only a fragment.",
+            100 * capture_lost_share(diagnosis->capture));
     const double program_s = diagnosis->capture->program_s;
     const size_t priced = diagnosis_priced(diagnosis);
     const double at_roof = diagnosis->at_roof_s / program_s,

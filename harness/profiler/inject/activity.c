@@ -7,7 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BUFFER_BYTES = 1 << 20 };
+/* CUPTI gives a buffer back only when all its work has ended, and a process that is killed loses
+ * the others. So a buffer holds about this much of the card's time, going by the longest recent
+ * work. */
+static const uint64_t BUFFER_NS = 100000000;
+enum { FEWEST_RECORDS = 2, MOST_RECORDS = 256, RECORD_BYTES = 256 };
+static _Atomic uint64_t longest_ns;
 /* Many more calls than can be made between queueing work and its record's arrival. */
 enum { ORIGINS = 1 << 17 };
 
@@ -41,6 +46,9 @@ static struct origin take_origin(uint32_t correlation)
 
 static void send_work(struct event event, uint32_t correlation)
 {
+    const uint64_t work_ns = event.end_ns > event.start_ns ? event.end_ns - event.start_ns : 0,
+                   faded_ns = longest_ns - longest_ns / MOST_RECORDS;
+    longest_ns = work_ns > faded_ns ? work_ns : faded_ns;
     const struct origin origin = take_origin(correlation);
     event.queued_ns = origin.queued_ns;
     event.opens_range = origin.opens_range;
@@ -102,9 +110,12 @@ static void send_fill(const CUpti_ActivityMemset4 *record)
 
 static void CUPTIAPI lend_buffer(uint8_t **buffer, size_t *bytes, size_t *most_records)
 {
-    *buffer = malloc(BUFFER_BYTES);
-    *bytes = *buffer ? BUFFER_BYTES : 0;
-    *most_records = 0;
+    const uint64_t work_ns = longest_ns, fitting = work_ns ? BUFFER_NS / work_ns : 0;
+    *most_records = fitting < FEWEST_RECORDS ? FEWEST_RECORDS
+                    : fitting > MOST_RECORDS ? MOST_RECORDS
+                                             : fitting;
+    *buffer = malloc(*most_records * RECORD_BYTES);
+    *bytes = *buffer ? *most_records * RECORD_BYTES : 0;
 }
 
 static void CUPTIAPI read_buffer(CUcontext context, uint32_t stream, uint8_t *buffer, size_t bytes,
@@ -112,7 +123,7 @@ static void CUPTIAPI read_buffer(CUcontext context, uint32_t stream, uint8_t *bu
 {
     (void)context, (void)stream, (void)bytes;
     __typeof__(&cuptiActivityGetNextRecord) next =
-        (__typeof__(next))cupti_find(guest_cupti, "cuptiActivityGetNextRecord");
+        (__typeof__(next))guest_cupti.cuptiActivityGetNextRecord;
     CUpti_Activity *record = NULL;
     while (next && outbox_is_open() && next(buffer, used_bytes, &record) == CUPTI_SUCCESS) {
         if (record->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL)

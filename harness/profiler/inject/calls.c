@@ -178,6 +178,8 @@ static void note_hazards(struct watched what, const CUpti_CallbackData *data)
         hazards_note(HAZARD_STREAMS);
     if (role == ROLE_SHARE)
         hazards_note(HAZARD_SHARED_MEMORY);
+    if (role == ROLE_PIN)
+        hazards_note(HAZARD_PINNED);
     /* Both calls that pin have the size second. */
     if (role == ROLE_MEET_HOST ||
         (role == ROLE_PIN &&
@@ -189,15 +191,11 @@ static enum history history_of(enum role role, const void *parameters)
 {
     if (role == ROLE_UPLOAD) {
         const cuMemcpyHtoD_v2_params *copy = parameters;
-        return uploads_note(
-            (struct copy_request){copy->dstDevice, (uintptr_t)copy->srcHost, copy->ByteCount},
-            DIRECTION_UP);
+        return uploads_note((uintptr_t)copy->srcHost, copy->ByteCount);
     }
     if (role == ROLE_DOWNLOAD) {
         const cuMemcpyDtoH_v2_params *copy = parameters;
-        return uploads_note(
-            (struct copy_request){(uintptr_t)copy->dstHost, copy->srcDevice, copy->ByteCount},
-            DIRECTION_DOWN);
+        uploads_note_download((uintptr_t)copy->dstHost, copy->ByteCount);
     }
     return HISTORY_NEW;
 }
@@ -211,8 +209,10 @@ static void enter(struct watched what, const CUpti_CallbackData *data)
     current.origin = (struct origin){.correlation = data->correlationId};
     if (queues_work(role)) {
         if (data->context != described) {
+            const uint64_t start_ns = now_ns();
             driver_send_card();
             flushing_ends_first();
+            send_own_work(start_ns);
         }
         described = data->context;
         ranges_place(&current.origin);
@@ -255,10 +255,12 @@ static void leave(struct watched what, const CUpti_CallbackData *data)
         activity_release();
     if (!current.is_counted)
         outbox_put(event, NULL);
+    if (succeeded && (role == ROLE_WAIT || (role == ROLE_DOWNLOAD && what.blocks)))
+        uploads_see_downloads();
     if ((role == ROLE_END_CAPTURE && capture_is_over) || (role == ROLE_BEGIN_CAPTURE && !succeeded))
         hazards_note_capture(false);
     if (launches_kernel(role))
-        choice_after_launch();
+        choice_after_launch(succeeded);
     else if (passes_gate(role))
         choice_release();
     if (launches_kernel(role) && succeeded && data->symbolName)
@@ -272,6 +274,11 @@ static void on_module(const CUpti_ResourceData *data)
         return;
     if (memmem(module->pCubin, module->cubinSize, "vprintf", sizeof "vprintf"))
         hazards_note(HAZARD_PRINTS);
+    const struct module_facts facts = waiting_read_module(module->pCubin, module->cubinSize);
+    if (facts.waiting != WAITS_NEVER)
+        hazards_note(HAZARD_WAITING_CODE);
+    if (facts.has_managed_variable)
+        hazards_note(HAZARD_SHARED_MEMORY);
     names_keep_module(module->pCubin, module->cubinSize);
 }
 

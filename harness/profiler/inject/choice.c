@@ -1,14 +1,14 @@
 /* Which launches are counted.
  *
  * A counted launch runs alone, and the host stands still until it ends. A kernel that waits for
- * another kernel or for the host would then wait for ever. So each kernel is first tried: the host
- * is held for a second at most, and only a kernel that ends by itself in that time is counted. The
- * trial is left out where the program has nothing yet that a kernel could wait for.
+ * another kernel or for the host would then wait for ever. So a program's own kernel is counted
+ * only if its code cannot wait. One that only has atomics or fences is also counted if it has ended
+ * by itself in a trial, and the program has nothing that it could wait for. A trial holds the host
+ * for a second at most.
  *
  * The counters take several passes. In a small and simple program CUPTI replays one launch for all
  * of them. In any other, each launch of a kernel gives one pass. */
 
-#include "harness/core/model/libraries.h"
 #include "harness/profiler/inject/inject.h"
 
 #include <pthread.h>
@@ -48,6 +48,8 @@ static uint64_t kernels_ns, passes, spread_kernels;
 /* Launches since a kernel that may wait for the host, plus one. 0 once the card was seen idle. */
 static _Atomic uint64_t since_waiter;
 static atomic_uint timeouts;
+/* CUPTI counts in one context. No other is held up. */
+static _Atomic(CUcontext) counted_context;
 static _Atomic uint64_t spent_ns;
 /* Once a kernel's passes have been spread over its launches, a replay would cost two changes of the
  * profiler. */
@@ -88,8 +90,9 @@ static size_t shapes_of(uint64_t name_hash)
 static void enrol(struct candidate *candidate, const struct launch_request *launch)
 {
     const char *glob = getenv(KERNEL_VARIABLE);
-    *candidate = (struct candidate){
-        .shape = launch->shape, .stage = STAGE_NEW, .is_library = library_of(launch->name) != NULL};
+    *candidate = (struct candidate){.shape = launch->shape,
+                                    .stage = STAGE_NEW,
+                                    .is_library = names_are_of_library(launch->name)};
     if (glob && !names_match(launch->name, glob))
         close_as(candidate, "--kernel leaves it out");
     else if (launch->cooperative || strstr(launch->name, "nccl") || strstr(launch->name, "nvshmem"))
@@ -174,7 +177,7 @@ static bool drain(CUcontext context)
     }
     /* Where nothing can be waiting for the host, a long wait is for the program's own work. */
     const enum drain outcome =
-        hazards_exclude_waiting() ? driver_synchronize() : driver_drain(context, PATIENCE_NS);
+        hazards_allow_full_wait() ? driver_synchronize() : driver_drain(context, PATIENCE_NS);
     if (outcome != DRAIN_DONE && ++timeouts == MOST_TIMEOUTS)
         outbox_put_text((struct event){.kind = EVENT_NO_COUNTERS},
                         outcome == DRAIN_FAILED
@@ -185,32 +188,50 @@ static bool drain(CUcontext context)
     return outcome == DRAIN_DONE;
 }
 
-/* With the gate shut. */
-static enum action prepare(struct candidate *candidate, const struct launch_request *launch)
+/* NULL if it is safe to count. The known libraries wait for no host, whatever they are handed. */
+static const char *danger_of(struct candidate *candidate, const struct launch_request *launch)
 {
     struct argument_arrays arrays;
-    if (candidate->stage == STAGE_CLOSED || hazards_capturing())
-        return ACTION_NONE;
+    /* This loads the kernel's module, and so comes before any question about its code. */
     const bool are_known = driver_argument_arrays(launch, &arrays);
     if (arrays.shared_memory)
         hazards_note(HAZARD_SHARED_MEMORY);
-    /* The known libraries wait for no host, whatever they are handed. */
-    if ((!are_known || arrays.host_memory) && !candidate->is_library) {
+    candidate->argument_bytes = arrays.card_bytes;
+    const enum waiting waiting =
+        candidate->is_library ? WAITS_NEVER : waiting_of(launch->shape.name_hash);
+    const bool has_host_memory = !candidate->is_library && (!are_known || arrays.host_memory);
+    candidate->may_wait_for_host =
+        waiting == WAITS_FOR_HOST || (has_host_memory && waiting != WAITS_NEVER);
+    if (has_host_memory)
+        return "it may share memory with the host while it runs";
+    if (waiting == WAITS_FOR_HOST)
+        return "it reads volatile memory, so it may wait for the host or another kernel";
+    return waiting == WAITS_ON_CARD && !hazards_exclude_waiting()
+               ? "it has atomics or fences, so it may wait for the host or another stream"
+               : NULL;
+}
+
+/* With the gate shut. */
+static enum action prepare(struct candidate *candidate, const struct launch_request *launch)
+{
+    if (candidate->stage == STAGE_CLOSED || hazards_capturing())
+        return ACTION_NONE;
+    const char *danger = danger_of(candidate, launch);
+    if (danger) {
         pthread_mutex_lock(&lock);
-        close_as(candidate, "it may share memory with the host while it runs");
-        candidate->may_wait_for_host = true;
+        close_as(candidate, danger);
         pthread_mutex_unlock(&lock);
-        since_waiter = 1;
+        since_waiter = candidate->may_wait_for_host ? 1 : since_waiter;
         return ACTION_NONE;
     }
-    candidate->argument_bytes = arrays.card_bytes;
     const bool is_idle = drain(launch->context);
     current.idle_from_ns = now_ns();
     if (!is_idle)
         return ACTION_NONE;
     const bool replay = !has_spread_passes && !candidate->is_library &&
                         spent_ns < REPLAY_BUDGET_NS && hazards_allow_replay();
-    if (candidate->stage == STAGE_NEW && !(replay && hazards_exclude_waiting()))
+    if (candidate->stage == STAGE_NEW &&
+        !(replay && waiting_of(launch->shape.name_hash) == WAITS_NEVER))
         return ACTION_TRY;
     has_spread_passes = has_spread_passes || !replay;
     driver_send_kernel(launch);
@@ -240,13 +261,20 @@ static bool may_count(void)
            !hazards_capturing() && ranges_inside();
 }
 
+static bool is_counted_context(CUcontext context)
+{
+    CUcontext chosen = NULL;
+    return atomic_compare_exchange_strong(&counted_context, &chosen, context) || chosen == context;
+}
+
 bool choice_before_launch(const struct launch_request *launch)
 {
     current.action = ACTION_NONE;
-    current.candidate = may_count() ? choose(launch) : NULL;
+    current.candidate = may_count() && is_counted_context(launch->context) ? choose(launch) : NULL;
     if (current.candidate) {
         current.context = launch->context;
         current.start_ns = current.idle_from_ns = now_ns();
+        counters_load();
         if (shut_gate()) {
             current.action = prepare(current.candidate, launch);
             if (current.action == ACTION_NONE)
@@ -278,6 +306,19 @@ static void end_trial(struct candidate *candidate)
     send_pause(start_ns, end_ns, 0);
 }
 
+/* The driver did not take the launch, so there is nothing to count or to put in its place. */
+static void end_refused(struct candidate *candidate)
+{
+    if (current.action == ACTION_COUNT) {
+        counters_abandon();
+        activity_trace_kernels(true);
+        send_pause(current.start_ns, current.idle_from_ns, 0);
+    }
+    pthread_mutex_lock(&lock);
+    close_as(candidate, "the driver refused a launch of it");
+    pthread_mutex_unlock(&lock);
+}
+
 static void end_count(struct candidate *candidate)
 {
     const double *values = candidate->tally.values;
@@ -303,11 +344,13 @@ static void end_count(struct candidate *candidate)
                candidate->usual_ns ? candidate->usual_ns : 1);
 }
 
-void choice_after_launch(void)
+void choice_after_launch(bool succeeded)
 {
-    if (current.action == ACTION_TRY)
+    if (current.action != ACTION_NONE && !succeeded)
+        end_refused(current.candidate);
+    else if (current.action == ACTION_TRY)
         end_trial(current.candidate);
-    if (current.action == ACTION_COUNT)
+    else if (current.action == ACTION_COUNT)
         end_count(current.candidate);
     choice_release();
 }
@@ -317,5 +360,6 @@ void choice_context_ends(CUcontext context)
     if (!shut_gate())
         return;
     counters_leave(context);
+    atomic_compare_exchange_strong(&counted_context, &context, NULL);
     choice_release();
 }

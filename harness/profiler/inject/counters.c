@@ -1,6 +1,7 @@
 #include "harness/core/cupti/profiler.h"
 #include "harness/profiler/inject/inject.h"
 
+#include <cupti_profiler_target.h>
 #include <math.h>
 #include <stdatomic.h>
 
@@ -36,6 +37,15 @@ static bool give_up(const struct error *error)
     close_profiler();
     outbox_put_text((struct event){.kind = EVENT_NO_COUNTERS}, error->message);
     return false;
+}
+
+void counters_load(void)
+{
+    static atomic_flag is_loaded = ATOMIC_FLAG_INIT;
+    /* A failure comes again when the profiler is opened, and is told then. */
+    if (!atomic_flag_test_and_set(&is_loaded))
+        (void)CUPTI_TRY(cuptiProfilerInitialize, &(CUpti_Profiler_Initialize_Params){
+                                                     CUpti_Profiler_Initialize_Params_STRUCT_SIZE});
 }
 
 static bool open_profiler(CUcontext context, struct error *error)
@@ -86,8 +96,6 @@ bool counters_would_help(const struct tally *tally)
 bool counters_begin(CUcontext context, bool replay)
 {
     struct error error;
-    if (state.profiler && state.context != context)
-        return false;
     return ((state.profiler || open_profiler(context, &error)) && select_for(replay, &error) &&
             launch_begin(state.profiler, replay ? REPLAY_KERNEL : REPLAY_NONE, &error)) ||
            give_up(&error);
@@ -121,6 +129,13 @@ bool counters_end(struct tally *tally)
     if (tally->passes_read == all_passes)
         make_stalls_shares(tally->values);
     return tally->passes_read == all_passes;
+}
+
+void counters_abandon(void)
+{
+    (void)launch_end(state.profiler, (double[KERNEL_COUNTER_COUNT]){0}, &(struct error){0});
+    /* Whether CUPTI took that for a pass is unknown, so the passes start again. */
+    state.selected = false;
 }
 
 void counters_leave(CUcontext context)

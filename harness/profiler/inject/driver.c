@@ -12,25 +12,35 @@
 
 enum { MOST_ALLOCATIONS = 64 };
 
-typedef void any_function(void);
+/* clang-format off */
+#define DRIVER_FUNCTIONS(X) \
+    X(cuCtxGetDevice) X(cuCtxRecordEvent) X(cuCtxSynchronize) X(cuDeviceGetAttribute) \
+    X(cuDeviceGetName) X(cuDeviceGetUuid) X(cuEventCreate) X(cuEventDestroy) \
+    X(cuEventQuery) X(cuFuncGetAttribute) X(cuFuncGetParamInfo) X(cuKernelGetFunction) \
+    X(cuMemGetInfo) X(cuPointerGetAttributes)
+/* clang-format on */
 
-static any_function *find(const char *name)
-{
-    void *driver = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
-    const union {
-        void *address;
-        any_function *function;
-    } found = {driver ? dlsym(driver, name) : NULL};
-    return found.function;
-}
+/* All are looked up at the start, for the same reason as CUPTI's. */
+static struct {
+    DRIVER_FUNCTIONS(FUNCTION_FIELD)
+} driver;
 
 /* In two steps, because cuda.h renames some functions, as to cuMemGetInfo_v2. */
 #define QUOTED(name) #name
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): `function` is a name. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `function` is a name. */
+#define LOOK_UP(function) driver.function = function_in(library, QUOTED(function));
 #define RESULT(function, ...)                                                                      \
-    (find(QUOTED(function)) ? ((__typeof__(&function))find(QUOTED(function)))(__VA_ARGS__)         \
-                            : CUDA_ERROR_NOT_FOUND)
+    (driver.function ? ((__typeof__(&function))driver.function)(__VA_ARGS__) : CUDA_ERROR_NOT_FOUND)
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define DRIVER(function, ...) (RESULT(function, __VA_ARGS__) == CUDA_SUCCESS)
+
+void driver_start(void)
+{
+    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
+    if (library) {
+        DRIVER_FUNCTIONS(LOOK_UP)
+    }
+}
 
 bool driver_current_device(unsigned *device)
 {
@@ -89,8 +99,7 @@ void driver_send_card(void)
 
 enum drain driver_synchronize(void)
 {
-    __typeof__(&cuCtxSynchronize) synchronize = (__typeof__(synchronize))find("cuCtxSynchronize");
-    return synchronize && synchronize() == CUDA_SUCCESS ? DRAIN_DONE : DRAIN_FAILED;
+    return RESULT(cuCtxSynchronize, ) == CUDA_SUCCESS ? DRAIN_DONE : DRAIN_FAILED;
 }
 
 /* It polls, because a synchronising call could not be given up. */
@@ -101,10 +110,9 @@ enum drain driver_drain(CUcontext context, uint64_t patience_ns)
         return DRAIN_FAILED;
     CUresult state =
         DRIVER(cuCtxRecordEvent, context, event) ? CUDA_ERROR_NOT_READY : CUDA_ERROR_UNKNOWN;
-    __typeof__(&cuEventQuery) query = (__typeof__(query))find("cuEventQuery");
     for (const uint64_t start_ns = now_ns();
-         query && state == CUDA_ERROR_NOT_READY && now_ns() - start_ns < patience_ns;)
-        state = query(event);
+         state == CUDA_ERROR_NOT_READY && now_ns() - start_ns < patience_ns;)
+        state = RESULT(cuEventQuery, event);
     (void)DRIVER(cuEventDestroy, event);
     return state == CUDA_SUCCESS           ? DRAIN_DONE
            : state == CUDA_ERROR_NOT_READY ? DRAIN_TIMED_OUT

@@ -52,6 +52,7 @@ int InitializeInjection(void)
     if (!socket_name || outbox_is_open() || !outbox_open(socket_name))
         return 1;
     pthread_atfork(NULL, NULL, outbox_abandon);
+    driver_start();
     struct error error;
     if (cupti_load(&guest_cupti, &error) && calls_start(&error) && activity_start(&error)) {
         (void)atexit(end);

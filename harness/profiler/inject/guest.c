@@ -19,3 +19,12 @@ struct timespec deadline_in(uint64_t ns)
     ns += (uint64_t)limit.tv_nsec;
     return (struct timespec){limit.tv_sec + (time_t)(ns / 1000000000), (long)(ns % 1000000000)};
 }
+
+void send_own_work(uint64_t start_ns)
+{
+    outbox_put((struct event){.kind = EVENT_PAUSE,
+                              .start_ns = start_ns,
+                              .end_ns = now_ns(),
+                              .pause.idle_from_ns = start_ns},
+               NULL);
+}

@@ -44,8 +44,18 @@ bool hazards_allow_replay(void)
            used_bytes <= MOST_REPLAYED_BYTES && used_bytes < free_bytes;
 }
 
-bool hazards_exclude_waiting(void)
+static bool is_sequential(void)
 {
     return !has(HAZARD_STREAMS) && !has(HAZARD_THREADS) && !has(HAZARD_FLAGS) &&
            !has(HAZARD_SHARED_MEMORY);
+}
+
+bool hazards_exclude_waiting(void)
+{
+    return is_sequential() && !has(HAZARD_PINNED);
+}
+
+bool hazards_allow_full_wait(void)
+{
+    return is_sequential() && !has(HAZARD_WAITING_CODE);
 }

@@ -9,6 +9,7 @@
 #include "harness/core/base/memory.h"
 #include "harness/core/cupti/library.h"
 #include "harness/profiler/inject/outbox.h"
+#include "harness/profiler/inject/waiting.h"
 
 #include <cupti.h>
 #include <stdatomic.h>
@@ -27,6 +28,9 @@ uint64_t now_ns(void);
 
 /* The time on the realtime clock, for a lock that is not waited for without end. */
 struct timespec deadline_in(uint64_t ns);
+
+/* Takes the time since `start_ns` out of the program's. */
+void send_own_work(uint64_t start_ns);
 
 /* ---- activity.c: CUPTI's records of the work on the card ---- */
 
@@ -59,6 +63,7 @@ uint64_t names_introduce(const char *mangled);
  * launches, and not for the records that follow them. */
 void names_locate(const char *mangled);
 uint64_t names_hash(const char *mangled);
+bool names_are_of_library(const char *mangled);
 bool names_match(const char *mangled, const char *glob);
 void names_keep_module(const void *cubin, size_t bytes);
 
@@ -89,6 +94,7 @@ struct argument_arrays {
     bool host_memory, shared_memory;
 };
 
+void driver_start(void);
 void driver_send_card(void);
 bool driver_current_device(unsigned *device);
 enum drain { DRAIN_DONE, DRAIN_TIMED_OUT, DRAIN_FAILED };
@@ -105,8 +111,11 @@ bool driver_memory(size_t *used_bytes, size_t *free_bytes);
 enum hazard {
     HAZARD_STREAMS,
     HAZARD_THREADS,
-    /* Host memory that may hold a flag for which a kernel waits. */
+    HAZARD_PINNED,
+    /* Host memory that seems meant for kernels to use, and not only for copies. */
     HAZARD_FLAGS,
+    /* A module has a kernel that could wait. */
+    HAZARD_WAITING_CODE,
     /* Memory that the host or another process may use too. */
     HAZARD_SHARED_MEMORY,
     HAZARD_PRINTS,
@@ -120,6 +129,8 @@ bool hazards_capturing(void);
 bool hazards_allow_replay(void);
 /* Whether there is nothing yet that a kernel could wait for. */
 bool hazards_exclude_waiting(void);
+/* Whether all queued work is sure to end by itself, however long it takes. */
+bool hazards_allow_full_wait(void);
 
 /* ---- counters.c: the profiler. One thread at a time calls these. ---- */
 
@@ -131,10 +142,15 @@ struct tally {
 
 /* False once counters have proved unavailable, which it tells warpgauge. */
 bool counters_available(void);
+/* Before the first launch is held: starting CUPTI's profiler takes the loader's lock. Any thread
+ * may call it. */
+void counters_load(void);
 bool counters_would_help(const struct tally *tally);
 bool counters_begin(CUcontext context, bool replay);
 /* True when the tally is whole. */
 bool counters_end(struct tally *tally);
+/* In place of that, where nothing ran. */
+void counters_abandon(void);
 void counters_leave(CUcontext context);
 
 /* ---- choice.c: which launches are counted ---- */
@@ -144,7 +160,7 @@ void choice_admit(void);
 void choice_release(void);
 /* In place of those, round a kernel's launch. The first says whether it is being counted. */
 bool choice_before_launch(const struct launch_request *launch);
-void choice_after_launch(void);
+void choice_after_launch(bool succeeded);
 void choice_context_ends(CUcontext context);
 
 /* ---- ranges.c ---- */
@@ -155,9 +171,7 @@ bool ranges_inside(void);
 
 /* ---- uploads.c ---- */
 
-struct copy_request {
-    uint64_t to, from;
-    size_t bytes;
-};
-
-enum history uploads_note(struct copy_request copy, enum direction direction);
+enum history uploads_note(uint64_t host, size_t bytes);
+void uploads_note_download(uint64_t host, size_t bytes);
+/* After a call that may have waited for this thread's downloads. */
+void uploads_see_downloads(void);

@@ -1,6 +1,7 @@
 /* Kernels' names, and where they stand in the source. */
 
 #include "harness/core/base/function_name.h"
+#include "harness/core/model/libraries.h"
 #include "harness/profiler/inject/demangle.h"
 #include "harness/profiler/inject/inject.h"
 
@@ -104,11 +105,7 @@ void names_locate(const char *mangled)
     const struct event source = {.kind = EVENT_SOURCE, .kernel.shape.name_hash = hash};
     while (module > 0 && !send_source(source, mangled, modules[module - 1]))
         module--;
-    outbox_put((struct event){.kind = EVENT_PAUSE,
-                              .start_ns = start_ns,
-                              .end_ns = now_ns(),
-                              .pause.idle_from_ns = start_ns},
-               NULL);
+    send_own_work(start_ns);
 }
 
 bool names_match(const char *mangled, const char *glob)
@@ -121,4 +118,12 @@ bool names_match(const char *mangled, const char *glob)
     free(bare);
     free(plain);
     return matches;
+}
+
+bool names_are_of_library(const char *mangled)
+{
+    char *plain = demangle(mangled);
+    const bool is_library = library_of(plain ? plain : mangled) != NULL;
+    free(plain);
+    return is_library;
 }

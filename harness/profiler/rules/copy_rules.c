@@ -10,9 +10,16 @@ enum { FEWEST_REPEATS = 3 };
 static const double LIKELY_UNCHANGED = 0.7;
 
 struct sum {
+    /* The share of a record's copies that it takes. */
+    double (*share)(const struct copy_record *copy);
     double count[2], bytes[2];
     /* All their time, and the part that the program waited for. */
     double time_s, exposed_s;
+    /* In each direction, the copies that take most of the time. */
+    struct {
+        const struct copy_record *copy;
+        double time_s;
+    } chief[2];
 };
 
 static double exposed_s(const struct copy_record *copy)
@@ -26,6 +33,11 @@ static void add(struct sum *sum, const struct copy_record *copy, double share)
     sum->bytes[copy->direction] += share * copy->bytes;
     sum->time_s += share * (copy->total_s + copy->idle_s);
     sum->exposed_s += share * exposed_s(copy);
+    const double time_s = share * (copy->total_s + copy->idle_s);
+    if (share > 0 && time_s >= sum->chief[copy->direction].time_s) {
+        sum->chief[copy->direction].copy = copy;
+        sum->chief[copy->direction].time_s = time_s;
+    }
 }
 
 static double count_of(struct sum sum)
@@ -44,15 +56,32 @@ static double pinned_bytes_s(struct sum sum, const struct rates *rates)
            sum.bytes[DIRECTION_DOWN] / rates->pinned_bytes_per_s[DIRECTION_DOWN];
 }
 
-static char *where_of(struct sum sum)
+static char *where_of(const struct capture *capture, struct sum sum)
 {
     static const char *const nouns[] = {[DIRECTION_UP] = "upload", [DIRECTION_DOWN] = "download"};
     char *where = text_copy("");
-    for (enum direction direction = DIRECTION_UP; direction <= DIRECTION_DOWN; direction++)
-        if (round(sum.count[direction]) > 0)
-            text_append(&where, " and ", "%.0f %s%s of %s", sum.count[direction], nouns[direction],
-                        round(sum.count[direction]) == 1 ? "" : "s",
-                        as_size(round(sum.bytes[direction] / sum.count[direction])).text);
+    for (enum direction direction = DIRECTION_UP; direction <= DIRECTION_DOWN; direction++) {
+        const struct copy_record *chief = sum.chief[direction].copy;
+        if (!chief)
+            continue;
+        /* Copies of one size have a record for each history of their data. */
+        double count = 0;
+        for (const struct copy_record *copy = capture->copies;
+             copy < capture->copies + capture->copy_count; copy++)
+            if (copy == chief ||
+                (copy->direction == direction &&
+                 fabs(copy->bytes / copy->count * chief->count / chief->bytes - 1) < 1e-5))
+                count += sum.share(copy) * copy->count;
+        text_append(&where, " and ", "%.0f %s%s of ", count, nouns[direction],
+                    count == 1 ? "" : "s");
+        if (chief->least_bytes < chief->most_bytes)
+            text_append(&where, "", "%s to %s", as_size(chief->least_bytes).text,
+                        as_size(chief->most_bytes).text);
+        else
+            text_append(&where, "", "%s", as_size(round(chief->bytes / chief->count)).text);
+        if (sum.count[direction] > count)
+            text_append(&where, " ", "(and %.0f of other sizes)", sum.count[direction] - count);
+    }
     return where;
 }
 
@@ -60,13 +89,14 @@ static struct estimate report(struct diagnosis *diagnosis, struct finding findin
                               char *evidence)
 {
     finding.time_s = sum.time_s;
-    const bool is_kept = diagnosis_add(diagnosis, finding, where_of(sum), evidence);
+    const bool is_kept =
+        diagnosis_add(diagnosis, finding, where_of(diagnosis->capture, sum), evidence);
     return is_kept && !isnan(finding.saving_s.value) ? finding.saving_s : estimate_exact(0);
 }
 
 static struct sum sum_of(const struct capture *capture, double (*share)(const struct copy_record *))
 {
-    struct sum sum = {0};
+    struct sum sum = {share};
     for (const struct copy_record *copy = capture->copies;
          copy < capture->copies + capture->copy_count; copy++)
         if (crosses_bus(copy->direction) && copy->count > 0)

@@ -26,6 +26,8 @@ struct ceiling {
 /* It borrows the capture. */
 struct diagnosis {
     const struct capture *capture;
+    /* So much was lost that it has no findings. */
+    bool is_fragment;
     /* By saving, and then those without one. */
     struct finding *findings;
     size_t finding_count;

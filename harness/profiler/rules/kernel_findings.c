@@ -96,6 +96,11 @@ static struct symptom examine(const struct diagnosis *diagnosis, const struct ra
     const struct symptom symptom = kernel_rule(cause)->treat(&model, &effort);
     if (symptom.evidence)
         *share = share_saved(&model, &effort);
+    /* A grid that leaves SMs idle and still reaches a ceiling fills the card. */
+    if (cause == CAUSE_PARTIAL_WAVE && share->value < LEAST_SHARE) {
+        free(symptom.evidence);
+        return (struct symptom){0};
+    }
     return symptom;
 }
 
@@ -196,6 +201,8 @@ static void sort_time(struct diagnosis *diagnosis, const struct rates *rates, st
             continue;
         }
         const struct kernel_model model = kernel_model_of(counted, &capture->card, rates);
+        if (model.busiest_is_unknown)
+            continue;
         if (counted == kernel)
             *ceiling = (struct ceiling){model.busiest,
                                         model.busiest_share * model.working_s / model.seconds};

@@ -37,8 +37,9 @@ static struct load load_for(const struct effort *effort, const struct rates *rat
                                                                     rates->scattered_stores_per_s);
     /* The tensor cores count their own busy cycles. */
     const double counted_s = count[COUNTED_DURATION_NS] * 1e-9;
-    load.seconds[RESOURCE_TENSOR] = fmax(0, counted_s * count[COUNTED_TENSOR_CYCLES] /
-                                                TENSOR_CORES / count[COUNTED_ELAPSED_CYCLES]);
+    load.seconds[RESOURCE_TENSOR] =
+        fmax(0, counted_s * count[COUNTED_TENSOR_CYCLES] / TENSOR_CORES /
+                    count[COUNTED_ELAPSED_CYCLES] / rates->tensor_busy_share);
     load.seconds[RESOURCE_ATOMICS] = count[COUNTED_BUSIEST_ATOMIC_CYCLES] * effort->atomic_turn_s;
     return load;
 }
@@ -59,6 +60,21 @@ static void allow_for_warm_cache(struct kernel_model *model)
         fmax(count[COUNTED_DRAM_READ_BYTES], count[COUNTED_DRAM_WRITE_BYTES]) <
             model->card->l2_bytes)
         count[COUNTED_DRAM_READ_BYTES] = count[COUNTED_DRAM_WRITE_BYTES] = 0;
+}
+
+/* Without DRAM's counters, data that cannot stay in L2 is taken to pass through DRAM, as far as the
+ * kernel's time allows. So no cure is promised a time that DRAM would forbid. */
+static void infer_dram(struct kernel_model *model)
+{
+    double *count = model->effort.counts;
+    const double bytes = SECTOR_BYTES * count[COUNTED_L2_SECTORS];
+    if (!(bytes > 0) || model->kernel->argument_bytes < model->card->l2_bytes / 2)
+        return;
+    const double share =
+        fmin(1, model->working_s * model->rates->work_per_s[RESOURCE_DRAM] / bytes);
+    count[COUNTED_DRAM_WRITE_BYTES] =
+        share * fmin(bytes, SECTOR_BYTES * count[COUNTED_L2_WRITE_SECTORS]);
+    count[COUNTED_DRAM_READ_BYTES] = share * bytes - count[COUNTED_DRAM_WRITE_BYTES];
 }
 
 /* No counter tells the type of an atomic. It is taken for a float where that fits the kernel's
@@ -94,11 +110,13 @@ struct kernel_model kernel_model_of(const struct kernel_record *kernel,
     if (counted_s < 0.8 * model.seconds || counted_s > 1.25 * model.seconds + 10 * EMPTY_KERNEL_S)
         model.seconds = counted_s;
     model.working_s = fmax(model.seconds - EMPTY_KERNEL_S, 0.1 * model.seconds);
-    allow_for_warm_cache(&model);
+    const bool lacks_dram = isnan(kernel->counters[COUNTED_DRAM_READ_BYTES]);
+    (lacks_dram ? infer_dram : allow_for_warm_cache)(&model);
     model.effort.atomic_turn_s = atomic_turn_s(&model);
     model.load = within(load_for(&model.effort, rates), model.working_s);
     model.busiest = load_busiest(&model.load);
     model.busiest_share = model.load.seconds[model.busiest] / model.working_s;
+    model.busiest_is_unknown = lacks_dram && model.busiest == RESOURCE_DRAM;
     return model;
 }
 

@@ -34,6 +34,8 @@ struct kernel_model {
     enum resource busiest;
     /* Of its ceiling, while the kernel works. */
     double busiest_share;
+    /* DRAM may be the busiest, but was not counted. */
+    bool busiest_is_unknown;
 };
 
 struct kernel_model kernel_model_of(const struct kernel_record *kernel,

@@ -242,7 +242,7 @@ static struct symptom bandwidth(const struct kernel_model *model, struct effort 
 {
     double *count = effort->counts;
     const enum resource level = model->busiest;
-    if (model->busiest_share < AT_CEILING ||
+    if (model->busiest_share < AT_CEILING || model->busiest_is_unknown ||
         model->load.seconds[RESOURCE_TENSOR] > STARVED * model->working_s ||
         (level != RESOURCE_DRAM && level != RESOURCE_L2 && level != RESOURCE_L1))
         return NONE;
@@ -328,9 +328,11 @@ static struct symptom partial_wave(const struct kernel_model *model, struct effo
     const double *count = model->effort.counts;
     const struct residency held = model->residency;
     const double blocks = kernel_blocks(model->kernel), sms = model->card->sm_count;
-    /* An SM with one block more than the rest works on alone, or works longer at a lower rate. */
+    /* An SM with one block more than the rest works on alone, or works longer at a lower rate. In
+     * whole waves, SMs that merely end at different times are no sign of that. */
+    const bool fills_waves = held.waves > (1 - NOTABLE / 2) * ceil(held.waves);
     const double balance =
-        fmin(count[COUNTED_ACTIVE_CYCLES] / count[COUNTED_LONGEST_ACTIVE_CYCLES],
+        fmin(fills_waves ? 1 : count[COUNTED_ACTIVE_CYCLES] / count[COUNTED_LONGEST_ACTIVE_CYCLES],
              count[COUNTED_INSTRUCTIONS] / sms / count[COUNTED_BUSIEST_SM_INSTRUCTIONS]);
     const double fill = held.waves < 1 && is_starved(model) ? fmin(balance, held.waves) : balance;
     if (fill > 1 - NOTABLE / 2 || model->busiest == RESOURCE_ATOMICS || blocks / sms > 16)

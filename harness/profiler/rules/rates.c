@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static double stated(const struct run *run, const char *key)
 {
@@ -50,6 +51,12 @@ struct words rates_experiments(void)
     return missing_in(&machine);
 }
 
+/* A GeForce accumulates in FP32 at half rate, and its tensor cores rest meanwhile. */
+static double tensor_busy_share(const char *card_name)
+{
+    return strstr(card_name, "GeForce") ? 0.5 : 1;
+}
+
 struct rates rates_of(const struct run *prices)
 {
     struct constants constants = run_constants(prices);
@@ -66,6 +73,7 @@ struct rates rates_of(const struct run *prices)
     for (size_t i = 0; i < missing.count; i++)
         text_append(&names, " ", "%s", missing.items[i]);
     snprintf(rates.missing, sizeof rates.missing, "%s", names);
+    rates.tensor_busy_share = tensor_busy_share(run_metadata(prices, "gpu_name"));
     rates.doubts = machine_doubts(&machine);
     free(names);
     words_free(&missing);
@@ -112,6 +120,7 @@ struct rates rates_for(const struct captured_card *card, const struct run *price
     /* Without these a kernel at its roof would seem to have room, and every cure to be worth much.
      */
     const double sm_cycles_per_s = card->sm_count * card->sm_mhz * 1e6;
+    rates.tensor_busy_share = tensor_busy_share(card->name);
     fall_back(&rates.sm_mhz, card->sm_mhz);
     fall_back(&rates.work_per_s[RESOURCE_DRAM], 1e9 * card->peak_dram_gb_per_s);
     fall_back(&rates.work_per_s[RESOURCE_FP64], 1e9 * card->peak_fp64_gflop_per_s);

@@ -15,6 +15,8 @@ struct rates {
     double scattered_stores_per_s;
     /* Those of floats at one address, which are slower than those of integers. */
     double float_atomics_per_s;
+    /* The share of their cycles in which tensor cores are busy at their ceiling. */
+    double tensor_busy_share;
     double pinned_bytes_per_s[2], copy_latency_s, graph_launch_s;
     doubt_set doubts;
     /* The experiments that would bring what is lacking, with spaces between. */

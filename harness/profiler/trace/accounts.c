@@ -201,6 +201,9 @@ static void take_copy(struct accounts *accounts, const struct event *event)
     copy->direction = direction;
     copy->history = event->copy.history;
     copy->pageable = event->copy.pageable;
+    copy->least_bytes =
+        fmin(copy->count > 0 ? copy->least_bytes : HUGE_VAL, (double)event->copy.bytes);
+    copy->most_bytes = fmax(copy->most_bytes, (double)event->copy.bytes);
     copy->count++;
     copy->bytes += (double)event->copy.bytes;
     copy->total_s += seconds_between(event->start_ns, event->end_ns);

@@ -74,7 +74,11 @@ void run_second(work &job, unsigned launches = LAUNCHES);
 
 /* Each is zero at first. */
 unsigned *device_counters(unsigned count);
-unsigned *pinned_counter();
+unsigned *pinned_counter(size_t bytes = sizeof(unsigned));
+/* As large as a buffer for copies. */
+enum { LARGE_BYTES = 1 << 20 };
+/* Where no argument of a kernel shows it. */
+unsigned **stored_on_card(unsigned *pointer, const work &job);
 
 /* clang-format off */
 #define HARM_CASES(X) \
@@ -88,6 +92,8 @@ unsigned *pinned_counter();
     X(abort, "abort") X(segfault, "segfault") X(quick_exit, "_exit") \
     X(illegal_address, "illegal-address") X(sigint, "sigint") X(sigterm, "sigterm") \
     X(stdin, "stdin") X(no_gpu, "no-gpu") X(secret, "secret") \
+    X(late_host, "late-host") X(late_stream, "late-stream") X(large_flag, "large-flag") \
+    X(indirect_large, "indirect-large") X(refused, "refused") \
     X(has_gpu, "has-gpu")
 /* clang-format on */
 

@@ -17,7 +17,7 @@ shift 2
 (($#)) || set -- plain graph graph-thread threads fork-exit fork-exec child script two-at-once \
     cooperative mutual host-flag persistent pinned-once pinned-many indirect-once indirect-many \
     printf full-memory reset abort segfault _exit illegal-address sigint sigterm stdin no-gpu \
-    range secret many
+    late-host late-stream large-flag indirect-large refused range secret many
 
 readonly SKIPPED=77 SAID='^>> ' SECRET=hush7f3a91c4 MOST_CAPTURE_BYTES=2000000
 readonly RANGE="=SUM(1,2) \"double\", 'single' <html>&amp;"
@@ -43,7 +43,10 @@ describe() {
     host-flag) present=(harm_host_flag) ;;
     persistent) present+=(harm_second harm_persistent) ;;
     pinned-once | pinned-many) present+=(harm_pinned) ;;
-    indirect-once | indirect-many) present+=(harm_indirect) ;;
+    late-host | large-flag) present=(harm_hidden_flag) ;;
+    late-stream) present=(harm_atomic_wait harm_release) ;;
+    refused) absent=(harm_second) ;;
+    indirect-once | indirect-many | indirect-large) present+=(harm_indirect) ;;
     printf) present+=(harm_printf) ;;
     reset) present+=(harm_second harm_after_reset) ;;
     abort) own_status=134 diagnose_status=1 ;;

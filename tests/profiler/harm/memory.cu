@@ -31,12 +31,10 @@ __global__ void harm_after_reset(uint32_t *words)
     step_words(words);
 }
 
-static void count_on_host(bool indirect, unsigned launches)
+static void count_on_host(bool indirect, unsigned launches, size_t bytes = sizeof(unsigned))
 {
     work job = work_start();
-    unsigned *count = pinned_counter(), **stored;
-    CHECK(cudaMalloc(&stored, sizeof count));
-    CHECK(cudaMemcpyAsync(stored, &count, sizeof count, cudaMemcpyHostToDevice, job.stream));
+    unsigned *count = pinned_counter(bytes), **stored = stored_on_card(count, job);
     run_plain(job);
     const unsigned steps = launches == 1 ? HEAVY_STEPS : 1;
     for (unsigned i = 0; i < launches; i++) {
@@ -70,6 +68,11 @@ void case_indirect_once(const char *)
 void case_indirect_many(const char *)
 {
     count_on_host(true, LAUNCHES);
+}
+
+void case_indirect_large(const char *)
+{
+    count_on_host(true, LAUNCHES, LARGE_BYTES);
 }
 
 void case_printf(const char *)

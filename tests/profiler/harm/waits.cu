@@ -152,3 +152,63 @@ void case_persistent(const char *)
     finish_waiting(background);
     work_finish(job);
 }
+
+__global__ void harm_hidden_flag(uint32_t *words, unsigned **flag, unsigned round)
+{
+    if (own_word() == 0)
+        wait_for(*flag, round);
+    step_words(words);
+}
+
+/* A kernel does not wait in round 0, which is what a profiler sees first. */
+static void wait_for_hidden_flag(unsigned first_round)
+{
+    work job = work_start();
+    unsigned *flag = pinned_counter(LARGE_BYTES), **stored = stored_on_card(flag, job);
+    for (unsigned round = first_round; round <= LAUNCHES; round++) {
+        launch(job, harm_hidden_flag, stored, round);
+        __atomic_store_n(flag, round, __ATOMIC_SEQ_CST);
+        work_wait(job);
+    }
+    finish_waiting(job);
+}
+
+void case_large_flag(const char *)
+{
+    wait_for_hidden_flag(1);
+}
+
+void case_late_host(const char *)
+{
+    wait_for_hidden_flag(0);
+}
+
+/* It has no volatile load, and so gives up by itself and leaves its mark in the counter after. */
+__global__ void harm_atomic_wait(uint32_t *words, unsigned *counters, unsigned round)
+{
+    const uint64_t start = now_ns();
+    while (own_word() == 0 && atomicAdd(&counters[0], 0) < round && !counters[1])
+        if (now_ns() - start > PATIENCE_NS)
+            counters[1] = 1;
+    step_words(words);
+}
+
+__global__ void harm_release(unsigned *counters, unsigned round)
+{
+    counters[0] = round;
+}
+
+void case_late_stream(const char *)
+{
+    work job = work_start(), other = work_start();
+    preload(harm_release);
+    unsigned *counters = device_counters(2), gave_up;
+    for (unsigned round = 0; round <= LAUNCHES; round++) {
+        launch(job, harm_atomic_wait, counters, round);
+        harm_release<<<1, 1, 0, other.stream>>>(counters, round);
+        work_wait(job);
+    }
+    CHECK(cudaMemcpy(&gave_up, &counters[1], sizeof gave_up, cudaMemcpyDeviceToHost));
+    require(!gave_up, "a kernel's wait timed out");
+    work_finish(job);
+}

@@ -74,12 +74,30 @@ unsigned *device_counters(unsigned count)
     return counters;
 }
 
-unsigned *pinned_counter()
+unsigned *pinned_counter(size_t bytes)
 {
     unsigned *counter;
-    CHECK(cudaHostAlloc(&counter, sizeof *counter, cudaHostAllocMapped));
+    CHECK(cudaHostAlloc(&counter, bytes, cudaHostAllocMapped));
     *counter = 0;
     return counter;
+}
+
+unsigned **stored_on_card(unsigned *pointer, const work &job)
+{
+    unsigned **stored;
+    CHECK(cudaMalloc(&stored, sizeof pointer));
+    CHECK(cudaMemcpyAsync(stored, &pointer, sizeof pointer, cudaMemcpyHostToDevice, job.stream));
+    work_wait(job);
+    return stored;
+}
+
+void case_refused(const char *)
+{
+    work job = work_start();
+    harm_second<<<BLOCKS, THREADS, 1 << 20, job.stream>>>(job.words);
+    require(cudaGetLastError() != cudaSuccess, "a launch with too much shared memory was taken");
+    run_plain(job);
+    work_finish(job);
 }
 
 void case_plain(const char *)

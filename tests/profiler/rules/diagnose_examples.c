@@ -149,3 +149,14 @@ Test(diagnose_examples, a_capture_that_lost_a_cell_is_refused_with_the_reason)
     ASSERT_STATUS(cut, 1);
     EXPECT_HAS(cut.err, "kernels.csv");
 }
+
+Test(diagnose_examples, a_capture_with_a_counter_or_key_more_or_less_opens_and_says_so)
+{
+    const char *folder = copied(SLOW, "capture");
+    edit_file(folder, "kernels.csv", "bank_conflicts", "a_later_counter");
+    edit_file(folder, "capture.csv", "reserved_shared_bytes", "a_later_key");
+    const struct outcome_of_program outcome = WARPGAUGE("diagnose", folder);
+    ASSERT_STATUS(outcome, 0);
+    EXPECT_HAS(outcome.out, "1  coalescing");
+    EXPECT_HAS(outcome.out, "lacks reserved_shared_bytes, bank_conflicts");
+}

@@ -259,6 +259,52 @@ Test(diagnose_rules, an_sm_has_four_tensor_cores)
     diagnosis_free(&diagnosis);
 }
 
+Test(diagnose_rules, a_geforce_whose_tensor_cores_are_half_busy_is_at_its_roof)
+{
+    struct kernel_record kernel = kernel_at(0.1, 0.1);
+    kernel.counters[COUNTED_TENSOR_CYCLES] = 1.9 * kernel.counters[COUNTED_ELAPSED_CYCLES];
+    struct capture capture = capture_of(&kernel);
+    capture.card.name = "NVIDIA GeForce RTX 4090";
+    struct diagnosis diagnosis = diagnose(&capture, loaded(H100), NULL);
+    cr_expect_float_eq(diagnosis.ceilings[0].share, 0.95, 0.001);
+    cr_expect(diagnosis.at_roof_s == 1 && diagnosis.unexplained_s == 0);
+    diagnosis_free(&diagnosis);
+}
+
+Test(diagnose_rules, without_counters_of_dram_waste_is_found_and_no_roof_is_claimed)
+{
+    struct kernel_record kernel = kernel_at(1, 0.01);
+    double *count = kernel.counters;
+    count[COUNTED_L2_WRITE_SECTORS] = count[COUNTED_STORE_SECTORS];
+    count[COUNTED_L2_SECTORS] = 2 * count[COUNTED_STORE_SECTORS];
+    count[COUNTED_DRAM_READ_BYTES] = count[COUNTED_DRAM_WRITE_BYTES] = NO_VALUE;
+    const struct capture capture = capture_of(&kernel);
+    struct diagnosis diagnosis = diagnose(&capture, loaded(H100), NULL);
+    cr_expect(diagnosis.finding_count == 0 && diagnosis.at_roof_s == 0 &&
+              diagnosis.unexplained_s == 0);
+    cr_expect(strstr(diagnosis.remarks.items[0], "DRAM's bytes were not counted"));
+    diagnosis_free(&diagnosis);
+    waste_sectors(&kernel, 4);
+    cr_expect_float_eq(saving_of(capture, CAUSE_COALESCING), 0.75, 0.02);
+}
+
+Test(diagnose_rules, a_partial_wave_leaves_out_the_shapes_that_fill_the_card)
+{
+    struct kernel_record kernels[] = {kernel_at(0.1, 0.1), kernel_at(0.1, 0.1)};
+    kernels[0].grid[0] = 8 * 132;
+    kernels[0].counters[COUNTED_ACTIVE_CYCLES] *= 0.8;
+    kernels[1].grid[0] = 33;
+    kernels[1].counters[COUNTED_ACTIVE_CYCLES] /= 4;
+    kernels[1].total_s = kernels[1].alone_s = 0.25;
+    struct capture capture = capture_of(kernels);
+    capture.kernel_count = 2;
+    struct diagnosis diagnosis = diagnose(&capture, loaded(H100), NULL);
+    cr_assert(diagnosis.finding_count == 1 && diagnosis.findings[0].cause == CAUSE_PARTIAL_WAVE);
+    cr_expect_str_eq(diagnosis.findings[0].evidence, "33 blocks for 132 SMs");
+    cr_expect_eq(diagnosis.findings[0].time_s, 0.25);
+    diagnosis_free(&diagnosis);
+}
+
 Test(diagnose_rules, residency_names_its_limit)
 {
     struct kernel_record kernel = kernel_at(0, 0);

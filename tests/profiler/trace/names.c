@@ -26,6 +26,11 @@ Test(names, a_librarys_kernel_is_known_mangled_or_not)
     cr_expect_str_eq(library_of("_ZN2at6native29vectorized_elementwise_kernelILi4E"), "PyTorch");
     cr_expect_str_eq(library_of("void at::native::reduce_kernel<512, 1>(int)"), "PyTorch");
     cr_expect_str_eq(library_of("nvjet_hsh_256x128_64x4_1x2_h_bz_coopA_NNT"), "cuBLAS");
+    cr_expect_str_eq(library_of("void cub::(anonymous namespace)::scan<int>(int*)"), "CUB");
+    cr_expect_str_eq(library_of("void dot_kernel<float, cublasDotParams<float> >(int)"), "cuBLAS");
+    cr_expect_null(library_of("julia(thrust::complex<float>*, int)"));
+    cr_expect_null(library_of("void scale<cutlass::half_t>(cutlass::half_t*)"));
+    cr_expect_null(library_of("pack(float*, cublasOperation_t)"));
     cr_expect_null(library_of("cubic_spline(float*)"));
     cr_expect_null(library_of("sensor_fusion(float*)"));
     cr_expect_null(library_of("find_ampere_turns(float*)"));

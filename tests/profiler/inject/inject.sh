@@ -1,0 +1,107 @@
+#!/usr/bin/env bash
+# inject.sh WARPGAUGE TESTS_BUILD_FOLDER ARCHITECTURE
+# The real injected library under `diagnose`, in programs whose driver and CUPTI are a stand-in.
+set -euo pipefail
+# shellcheck source=tests/scripts/check.sh
+source "$(dirname "$0")/../../scripts/check.sh"
+
+warpgauge=$1 built=$2 cubin=$2/cubins/$3.cubin
+export WARPGAUGE_CUPTI_DIR=$built/stand-in
+options=() exit_status=0
+cd "$scratch"
+
+# diagnose STEP...
+diagnose() {
+    rm -rf capture
+    expect_status "$exit_status" "$warpgauge" diagnose --prices "$source_folder/results/h100" --out capture "${options[@]}" \
+        -- "$built/stand_in_program" "$cubin" "$@"
+}
+
+# cell FILE ROW_PATTERN COLUMN  Commas within quotes are dropped.
+cell() {
+    sed -E ':again; s/^(([^",]*,|"[^",]*",)*"[^",]*),/\1/; t again; s/\r$//' "capture/$1.csv" |
+        awk -F , -v row="$2" -v name="$3" 'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i } NR > 1 && $0 ~ row { print $at[name] }'
+}
+
+expect_counted() {
+    [[ $(cell kernels "^$1," instructions) ]] || fail "$1 was not counted: $(cell kernels "^$1," uncounted)"
+}
+
+expect_uncounted() {
+    expect_equal "$(cell kernels "^$1," instructions)" ''
+    [[ $(cell kernels "^$1," uncounted) == *"$2"* ]] || fail "$1 was not left out for: $2"
+}
+
+test_every_launch_is_recorded_and_a_single_one_is_counted() {
+    diagnose launch 1 never_cached 100 launch 3000 never_plain 10
+    expect_equal "$(cell kernels ^never_plain, launches)" 3000
+    expect_equal "$(cell capture ^lost_kernels, value)" 0
+    expect_counted never_cached
+}
+
+test_a_kernel_that_reads_volatile_memory_is_never_counted() {
+    diagnose launch 30 host_volatile 100 wait launch 30 not_in_the_module 100
+    expect_uncounted host_volatile volatile
+    expect_uncounted not_in_the_module 'may wait'
+}
+
+test_a_kernel_with_atomics_is_counted_only_with_nothing_to_wait_for() {
+    diagnose launch 30 card_swap 100
+    expect_counted card_swap
+    for partner in stream 'pin 1000000'; do
+        # shellcheck disable=SC2086 # The step has two words.
+        diagnose launch 1 card_swap 100 $partner launch 30 card_swap 100 launch 30 never_added 100
+        expect_uncounted card_swap atomics
+        expect_counted never_added
+    done
+    cubin=$built/cubins/managed.cubin diagnose launch 30 card_managed 100
+    expect_uncounted card_managed atomics
+}
+
+test_counting_does_not_wait_for_the_loader() {
+    diagnose load "$built/libslow_to_load.so" launch 30 never_plain 100
+    expect_counted never_plain
+}
+
+test_a_refused_launch_is_not_the_programs_work() {
+    diagnose launch 30 never_cached 0 launch 30 never_plain 100
+    expect_equal "$(cell kernels ^never_ kernel)" never_plain
+    expect_counted never_plain
+}
+
+test_a_second_card_is_not_drained_and_describing_it_is_not_the_programs_time() {
+    diagnose launch 30 never_plain 100 card 1 launch 30 never_cached 100 drains 1
+    expect_equal "${output%%$'\n'*}" '0 drains'
+    awk -v paused="$(cell capture ^paused_s, value)" 'BEGIN { exit !(paused >= 0.04) }' ||
+        fail "the 50 ms were not taken out"
+}
+
+test_ranges_may_be_wide_and_each_domain_has_its_own() {
+    options=(--range größe)
+    diagnose ranges
+    expect_equal "$(cell kernels . kernel | sort | xargs)" 'never_cached never_plain'
+}
+
+test_only_an_upload_of_the_downloaded_bytes_returns_them() {
+    diagnose turns 1000
+    expect_equal "$(cell copies ^upload.*returned count)" 9
+    diagnose turns 1048576
+    expect_equal "$(cell copies ^upload history)" new
+    expect_no_output 'leave the data on the card'
+}
+
+# The host runs far ahead, so no buffer that it has filled is done until the card catches up.
+test_a_killed_process_loses_only_its_last_work() {
+    options=(--no-counters) exit_status=1
+    diagnose launch 300 never_plain 5000 sleep 1000000 terminate
+    (($(cell kernels ^never_plain, launches) >= 150)) || fail "over a quarter second is lost"
+}
+
+test_a_fragment_gets_no_verdict() {
+    options=(--no-counters) exit_status=1
+    diagnose launch 4 never_plain 1000 wait launch 96 never_plain 1000000 sleep 300000 terminate
+    expect_output 'No verdict: 96% of its launches left no record'
+    expect_equal "$(cell findings . cause)" ''
+}
+
+run_tests

@@ -1,0 +1,22 @@
+#pragma once
+
+/* One library that stands in for the driver and for CUPTI, so that the real injected library runs
+ * with no GPU. Its card does one thing at a time. These are the calls that a program makes of it.
+ */
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Loads the injected library, as cuInit does, and then the module in that file. */
+void stand_in_start(const char *cubin);
+void stand_in_use_card(unsigned card);
+/* A launch of no microseconds is refused. */
+void stand_in_launch(const char *kernel, unsigned microseconds);
+void stand_in_upload(const void *host, size_t bytes);
+void stand_in_download(void *host, size_t bytes);
+void stand_in_wait(void);
+void stand_in_create_stream(void);
+void stand_in_pin(size_t bytes);
+
+/* How often the injected library has waited for this card. */
+unsigned stand_in_drains(unsigned card);
