@@ -19,7 +19,7 @@ foreach(source IN LISTS sources)
     add_executable(example_${cause} ${source})
     set_property(TARGET example_${cause} PROPERTY OUTPUT_NAME ${cause})
     # The host's compiler also sees the loops that check the answers, and has no `#pragma unroll`.
-    target_compile_options(example_${cause} PRIVATE -lineinfo -Xcompiler=-Wno-unknown-pragmas)
+    target_compile_options(example_${cause} PRIVATE -g -lineinfo -Xcompiler=-Wno-unknown-pragmas)
     add_dependencies(examples example_${cause})
 endforeach()
 add_dependencies(tests examples)

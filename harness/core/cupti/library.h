@@ -47,7 +47,7 @@ bool cupti_load(struct cupti *cupti, struct error *error);
     ((cupti).function                                                                              \
          ? cupti_ok(&(cupti), ((__typeof__(&function))(cupti).function)(__VA_ARGS__), #function,   \
                     error)                                                                         \
-         : fail(error, "this CUPTI lacks " #function "; use that of CUDA 12.6 or later"))
+         : (fail(error, "this CUPTI lacks " #function "; use that of CUDA 12.6 or later"), false))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 bool cupti_ok(const struct cupti *cupti, CUptiResult result, const char *name, struct error *error);

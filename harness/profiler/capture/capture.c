@@ -68,7 +68,13 @@ void capture_free(struct capture *capture)
         free(capture->kernels[i].name);
         free(capture->kernels[i].source);
         free(capture->kernels[i].uncounted);
+        free(capture->kernels[i].caller);
     }
+    for (size_t i = 0; i < capture->copy_count; i++)
+        free(capture->copies[i].caller);
+    for (enum account account = 0; account < ACCOUNT_COUNT; account++)
+        free(capture->callers[account]);
+    free(capture->no_callers);
     free(capture->program);
     free(capture->label);
     free(capture->range);

@@ -44,6 +44,9 @@ struct kernel_record {
     double host_before_s;
     double argument_bytes;
     double counters[KERNEL_COUNTER_COUNT];
+    /* The line of the user's host code that is behind most of its time. Any caller may be NULL or
+     * empty. */
+    char *caller;
 };
 
 /* Copies of one kind, with sizes within a factor of four. */
@@ -57,6 +60,7 @@ struct copy_record {
     double total_s, alone_s;
     /* How long the card was idle because of them, as while the driver staged their data. */
     double idle_s;
+    char *caller;
 };
 
 struct slice {
@@ -95,6 +99,8 @@ struct capture {
     size_t kernel_count, copy_count, slice_count;
     /* The optional keys and counters that its files do not have, or NULL. */
     char *lacks;
+    /* For the gaps of each account; and why there are none, if that is known. */
+    char *callers[ACCOUNT_COUNT], *no_callers;
 };
 
 double kernel_blocks(const struct kernel_record *kernel);

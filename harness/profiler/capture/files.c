@@ -6,7 +6,7 @@
 #include <strings.h>
 
 /* A number that is REQUIRED is 0 or more, and one that is OPTIONAL may also be empty or missing. */
-enum field_kind { TEXT, REQUIRED, OPTIONAL, DIRECTION, HISTORY, MEMORY };
+enum field_kind { TEXT, OPTIONAL_TEXT, REQUIRED, OPTIONAL, DIRECTION, HISTORY, MEMORY };
 
 struct field {
     const char *name;
@@ -29,6 +29,11 @@ static const struct field capture_fields[] = {
     {"failure", IN(failure), TEXT},
     {"no_trace", IN(no_trace), TEXT},
     {"no_counters", IN(no_counters), TEXT},
+    {"no_callers", IN(no_callers), OPTIONAL_TEXT},
+    {"launches_caller", IN(callers[ACCOUNT_LAUNCHES]), OPTIONAL_TEXT},
+    {"allocation_caller", IN(callers[ACCOUNT_ALLOCATION]), OPTIONAL_TEXT},
+    {"host_caller", IN(callers[ACCOUNT_HOST]), OPTIONAL_TEXT},
+    {"setup_caller", IN(callers[ACCOUNT_SETUP]), OPTIONAL_TEXT},
     {"program_s", IN(program_s), REQUIRED},
     {"startup_s", IN(startup_s), REQUIRED},
     {"paused_s", IN(paused_s), REQUIRED},
@@ -92,6 +97,7 @@ static const struct field kernel_fields[] = {
     {"uncounted", IN(uncounted), TEXT, "", "why it has no counters"},
     {"reach_bytes", IN(argument_bytes), OPTIONAL, "bytes", "size of the allocations that its arguments point into"},
     KERNEL_COUNTERS(COUNTER)
+    {"caller", IN(caller), OPTIONAL_TEXT, "", "the line of the program that is behind most of its time"},
 };
 #undef IN
 
@@ -109,6 +115,7 @@ static const struct field copy_fields[] = {
     {"idle_s", IN(idle_s), REQUIRED, "s", "time in which the card idled for them"},
     {"least_bytes", IN(least_bytes), OPTIONAL, "bytes", "size of the smallest"},
     {"most_bytes", IN(most_bytes), OPTIONAL, "bytes", "size of the largest"},
+    {"caller", IN(caller), OPTIONAL_TEXT, "", "the line of the program that is behind most of their time"},
 };
 #undef IN
 
@@ -143,11 +150,16 @@ const char *capture_file_name(enum capture_file file)
     return layouts[file].name;
 }
 
+static bool may_be_missing(const struct field *field)
+{
+    return field->kind == OPTIONAL || field->kind == OPTIONAL_TEXT;
+}
+
 struct words capture_file_required(enum capture_file file)
 {
     struct words names = {0};
     for (size_t i = 0; i < layouts[file].field_count; i++)
-        if (layouts[file].fields[i].kind != OPTIONAL)
+        if (!may_be_missing(&layouts[file].fields[i]))
             words_add(&names, layouts[file].fields[i].name);
     return names;
 }
@@ -175,6 +187,7 @@ static void add_cell(struct table *table, const struct field *field, const void 
     const void *value = (const char *)record + field->offset;
     switch (field->kind) {
     case TEXT:
+    case OPTIONAL_TEXT:
         table_add(table, *(char *const *)value ? *(char *const *)value : "");
         break;
     case DIRECTION:
@@ -231,6 +244,7 @@ static bool take_cell(const struct field *field, const char *cell, void *record,
     bool known = true;
     switch (field->kind) {
     case TEXT:
+    case OPTIONAL_TEXT:
         *(char **)value = text_copy(cell);
         break;
     case DIRECTION:
@@ -262,9 +276,9 @@ static bool take_keys(struct capture *capture, const struct table *table, size_t
              *row < table_rows(table) && !text_equal(table_text(table, *row, "key"), field->name);)
             ++*row;
         const bool is_missing = *row == table_rows(table);
-        if (is_missing && field->kind != OPTIONAL)
+        if (is_missing && !may_be_missing(field))
             return fail(error, "the key %s is missing, so the file may be cut off", field->name);
-        if (is_missing)
+        if (is_missing && field->kind == OPTIONAL)
             text_append(&capture->lacks, ", ", "%s", field->name);
         if (!take_cell(field, is_missing ? "" : table_text(table, *row, "value"), capture, error))
             return false;

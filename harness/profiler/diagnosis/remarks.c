@@ -89,6 +89,9 @@ void add_remarks(struct diagnosis *diagnosis, const struct run *prices, const st
                "work at a time, so turn its "
                "own off.",
                capture->lost_kernels, capture->lost_kernels == 1 ? "" : "es");
+    if (diagnosis->finding_count > 0 && !*diagnosis->findings[0].caller && capture->no_callers &&
+        *capture->no_callers)
+        remark(diagnosis, "The calling line is unknown: %s.", capture->no_callers);
     if (capture->lacks)
         remark(diagnosis, "The capture lacks %s, so a cause that only those show is missed.",
                capture->lacks);

@@ -20,6 +20,7 @@ static const struct described_column finding_columns[] = {
     {"evidence", "", "what was seen"},
     {"cure", "", "what to change"},
     {"experiment", "", "the experiment that shows the effect"},
+    {"caller", "", "the innermost line of the program's own host code"},
 };
 
 static const struct described_column ceiling_columns[] = {
@@ -38,7 +39,7 @@ struct table findings_table(const struct diagnosis *diagnosis)
                   finding->where, finding->source, as_cell(finding->time_s).text,
                   as_cell(finding->saving_s.value).text, as_cell(finding->saving_s.low).text,
                   as_cell(finding->saving_s.high).text, finding->evidence, finding->cure,
-                  cause_words[finding->cause].experiment);
+                  cause_words[finding->cause].experiment, finding->caller);
     }
     return table;
 }

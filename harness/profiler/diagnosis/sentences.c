@@ -13,7 +13,8 @@ char *duration_with_range(struct estimate seconds)
 
 char *finding_place(const struct finding *finding)
 {
-    return text_format("%s%s%s", finding->where, *finding->source ? ", " : "", finding->source);
+    return text_format("%s%s%s%s%s", finding->where, *finding->source ? ", " : "", finding->source,
+                       *finding->caller ? ", from " : "", finding->caller);
 }
 
 char *diagnosis_heading(const struct diagnosis *diagnosis)

@@ -51,6 +51,9 @@ static void send_work(struct event event, uint32_t correlation)
     longest_ns = work_ns > faded_ns ? work_ns : faded_ns;
     const struct origin origin = take_origin(correlation);
     event.queued_ns = origin.queued_ns;
+    if (event.kind == EVENT_KERNEL && event.in_graph)
+        event.caller = callers_of_captured(event.kernel.shape);
+    event.caller = event.caller ? event.caller : origin.caller;
     event.opens_range = origin.opens_range;
     if (event.kind == EVENT_COPY)
         event.copy.history = origin.history;

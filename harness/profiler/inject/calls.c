@@ -220,10 +220,15 @@ static void enter(struct watched what, const CUpti_CallbackData *data)
     }
     if (launches_kernel(role)) {
         const struct launch_request launch = request_of(role, data);
-        current.is_counted = choice_before_launch(&launch);
-    } else if (passes_gate(role)) {
-        choice_admit();
+        current.origin.caller = callers_of_call(launch.shape.name_hash);
+        if (hazards_capturing())
+            callers_note_captured(launch.shape, current.origin.caller);
+        current.is_counted = choice_before_launch(&launch, current.origin.caller);
+    } else if (what.call->kind != CALL_LOAD) {
+        current.origin.caller = callers_of_call(role);
     }
+    if (!launches_kernel(role) && passes_gate(role))
+        choice_admit();
     if (role == ROLE_BEGIN_CAPTURE)
         hazards_note_capture(true);
     current.holds_flushes = role == ROLE_END_CONTEXT && activity_hold();
@@ -243,6 +248,7 @@ static void leave(struct watched what, const CUpti_CallbackData *data)
     const struct event event = {.kind = EVENT_CALL,
                                 .start_ns = current.start_ns,
                                 .end_ns = now_ns(),
+                                .caller = current.origin.caller,
                                 .call = {what.call->kind, what.blocks,
                                          launches_kernel(role) && succeeded &&
                                              !hazards_capturing() &&

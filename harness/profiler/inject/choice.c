@@ -60,6 +60,7 @@ static _Thread_local struct {
     struct candidate *candidate;
     CUcontext context;
     uint64_t start_ns, idle_from_ns;
+    caller_id caller;
 } current;
 
 void choice_admit(void)
@@ -247,6 +248,7 @@ static void send_pause(uint64_t start_ns, uint64_t idle_from_ns, uint64_t usual_
     const struct event pause = {.kind = EVENT_PAUSE,
                                 .start_ns = start_ns,
                                 .end_ns = now_ns(),
+                                .caller = current.caller,
                                 .pause = {current.candidate->shape, idle_from_ns, usual_ns}};
     outbox_put(pause, NULL);
     spent_ns += pause.end_ns - idle_from_ns;
@@ -267,8 +269,9 @@ static bool is_counted_context(CUcontext context)
     return atomic_compare_exchange_strong(&counted_context, &chosen, context) || chosen == context;
 }
 
-bool choice_before_launch(const struct launch_request *launch)
+bool choice_before_launch(const struct launch_request *launch, caller_id caller)
 {
+    current.caller = caller;
     current.action = ACTION_NONE;
     current.candidate = may_count() && is_counted_context(launch->context) ? choose(launch) : NULL;
     if (current.candidate) {

@@ -6,13 +6,28 @@
 #include <signal.h>
 #include <stdlib.h>
 
-/* A crash loses the work of this last stretch at most. */
-static const struct timespec FLUSH_PERIOD = {.tv_nsec = 20 * 1000 * 1000};
+/* A crash loses the work of the last period, which is ten of these steps. */
+static const struct timespec STEP = {.tv_nsec = 2 * 1000 * 1000},
+                             PERIOD = {.tv_nsec = 20 * 1000 * 1000};
+
+static void wait_and_sample(void)
+{
+    if (!callers_sample()) {
+        nanosleep(&PERIOD, NULL);
+        return;
+    }
+    for (long left_ns = PERIOD.tv_nsec; left_ns > 0 && !program_is_ending;
+         left_ns -= STEP.tv_nsec) {
+        nanosleep(&STEP, NULL);
+        if (left_ns > STEP.tv_nsec)
+            callers_sample();
+    }
+}
 
 static void *keep_flushing(void *unused)
 {
     while (!program_is_ending && outbox_is_open()) {
-        nanosleep(&FLUSH_PERIOD, NULL);
+        wait_and_sample();
         if (!activity_hold())
             continue;
         if (!program_is_ending && outbox_is_open())
@@ -53,6 +68,7 @@ int InitializeInjection(void)
         return 1;
     pthread_atfork(NULL, NULL, outbox_abandon);
     driver_start();
+    callers_start();
     struct error error;
     if (cupti_load(&guest_cupti, &error) && calls_start(&error) && activity_start(&error)) {
         (void)atexit(end);

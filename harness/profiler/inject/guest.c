@@ -2,6 +2,8 @@
 
 #include "harness/profiler/inject/inject.h"
 
+#include <string.h>
+
 struct cupti guest_cupti;
 atomic_bool program_is_ending;
 
@@ -27,4 +29,11 @@ void send_own_work(uint64_t start_ns)
                               .end_ns = now_ns(),
                               .pause.idle_from_ns = start_ns},
                NULL);
+}
+
+caller_id callers_introduce(enum event_kind kind, const char *text)
+{
+    const caller_id caller = (caller_id)hash_bytes(text, strlen(text)) | 1;
+    outbox_put_text((struct event){.kind = kind, .caller = caller}, text);
+    return caller;
 }

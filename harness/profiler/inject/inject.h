@@ -31,15 +31,18 @@ struct timespec deadline_in(uint64_t ns);
 
 /* Takes the time since `start_ns` out of the program's. */
 void send_own_work(uint64_t start_ns);
+/* Sends a caller's line or stack, and gives the number by which events name it. */
+caller_id callers_introduce(enum event_kind kind, const char *text);
 
 /* ---- activity.c: CUPTI's records of the work on the card ---- */
 
 /* What is known of work from the call that queued it. */
 struct origin {
-    uint32_t correlation;
-    bool outside_range, opens_range;
-    enum history history;
     uint64_t queued_ns;
+    uint32_t correlation;
+    caller_id caller;
+    enum history history;
+    bool outside_range, opens_range;
 };
 
 bool activity_start(struct error *error);
@@ -66,6 +69,33 @@ uint64_t names_hash(const char *mangled);
 bool names_are_of_library(const char *mangled);
 bool names_match(const char *mangled, const char *glob);
 void names_keep_module(const void *cubin, size_t bytes);
+
+/* ---- python.c ---- */
+
+/* False if the program has no Python. */
+bool python_start(void);
+/* 0 if this thread is not Python's, or the version is not known here. */
+uintptr_t python_own_thread(void);
+struct python_stack {
+    caller_id caller;
+    bool has_frames;
+};
+struct python_stack python_stack_of(uintptr_t thread);
+
+/* ---- stacks.c ---- */
+
+void stacks_start(void);
+/* Where there is no time to look, it gives the caller of the last call with the same likeness. */
+caller_id stacks_caller(uint64_t likeness);
+
+/* ---- callers.c ---- */
+
+void callers_start(void);
+caller_id callers_of_call(uint64_t likeness);
+/* Sends the line at which a Python program is now. False if there is no such program to look at. */
+bool callers_sample(void);
+void callers_note_captured(struct shape shape, caller_id caller);
+caller_id callers_of_captured(struct shape shape);
 
 /* ---- calls.c: the program's calls to the driver ---- */
 
@@ -159,7 +189,7 @@ void counters_leave(CUcontext context);
 void choice_admit(void);
 void choice_release(void);
 /* In place of those, round a kernel's launch. The first says whether it is being counted. */
-bool choice_before_launch(const struct launch_request *launch);
+bool choice_before_launch(const struct launch_request *launch, caller_id caller);
 void choice_after_launch(bool succeeded);
 void choice_context_ends(CUcontext context);
 

@@ -89,6 +89,11 @@ static struct estimate report(struct diagnosis *diagnosis, struct finding findin
                               char *evidence)
 {
     finding.time_s = sum.time_s;
+    const struct copy_record *chief =
+        sum.chief[sum.chief[DIRECTION_DOWN].time_s > sum.chief[DIRECTION_UP].time_s ? DIRECTION_DOWN
+                                                                                    : DIRECTION_UP]
+            .copy;
+    finding.caller = chief ? chief->caller : NULL;
     const bool is_kept =
         diagnosis_add(diagnosis, finding, where_of(diagnosis->capture, sum), evidence);
     return is_kept && !isnan(finding.saving_s.value) ? finding.saving_s : estimate_exact(0);

@@ -5,6 +5,7 @@ bool diagnosis_add(struct diagnosis *diagnosis, struct finding finding, char *wh
     finding.where = pool_adopt(&diagnosis->pool, where);
     finding.evidence = pool_adopt(&diagnosis->pool, evidence);
     finding.source = finding.source ? finding.source : "";
+    finding.caller = finding.caller ? finding.caller : "";
     const double size_s = isnan(finding.saving_s.value) ? finding.time_s : finding.saving_s.value;
     if (!(size_s > 0) || size_s < LEAST_SHARE * diagnosis->capture->program_s)
         return false;

@@ -9,7 +9,7 @@
 
 struct finding {
     enum cause cause;
-    const char *where, *source, *evidence, *cure;
+    const char *where, *source, *caller, *evidence, *cure;
     /* What `where` takes now. */
     double time_s;
     /* For this cure alone; NAN where none can be priced. */

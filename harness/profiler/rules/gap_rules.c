@@ -36,6 +36,7 @@ static struct estimate launches(struct diagnosis *diagnosis, const struct rates 
         diagnosis,
         (struct finding){
             .cause = CAUSE_LAUNCHES,
+            .caller = capture->callers[ACCOUNT_LAUNCHES],
             .time_s = gaps_s,
             .saving_s = {saved_s, 0.7 * fmax(0, saved_s - left_s), MOST_OF_GAP * gaps_s},
             .cure = waits ? "do not synchronise between launches; then launch them as a CUDA "
@@ -52,6 +53,7 @@ static struct estimate allocation(struct diagnosis *diagnosis)
         return estimate_exact(0);
     return report(diagnosis,
                   (struct finding){.cause = CAUSE_ALLOCATION,
+                                   .caller = capture->callers[ACCOUNT_ALLOCATION],
                                    .time_s = seconds,
                                    .saving_s = {seconds, 0.7 * seconds, MOST_OF_GAP * seconds},
                                    .cure = "allocate once and use the memory again, or take it "
@@ -82,6 +84,7 @@ static struct estimate host(struct diagnosis *diagnosis, double busy_s)
     const struct finding finding = {
         .cause = CAUSE_HOST,
         .source = next ? next->source : "",
+        .caller = capture->callers[ACCOUNT_HOST],
         .time_s = seconds,
         .saving_s = is_priced ? (struct estimate){hidden_s, 0.8 * hidden_s, MOST_OF_GAP * seconds}
                               : NO_ESTIMATE,
@@ -103,6 +106,7 @@ static void setup(struct diagnosis *diagnosis)
     if (capture->seconds[ACCOUNT_SETUP] >= NOTABLE_SETUP * capture->program_s)
         diagnosis_add(diagnosis,
                       (struct finding){.cause = CAUSE_HOST,
+                                       .caller = capture->callers[ACCOUNT_SETUP],
                                        .time_s = capture->seconds[ACCOUNT_SETUP],
                                        .saving_s = NO_ESTIMATE,
                                        .cure = "it is paid once; to judge the main loop alone, put "

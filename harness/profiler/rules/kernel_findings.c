@@ -136,6 +136,7 @@ static struct estimate judge_cause(struct diagnosis *diagnosis, const struct rat
             free(symptom.evidence);
         } else {
             evidence = symptom.evidence;
+            finding.caller = kernel->caller;
             finding.cure = shapes.library ? rule->library_cure : symptom.cure;
         }
     }

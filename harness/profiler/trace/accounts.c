@@ -101,6 +101,8 @@ static void book_latency(struct accounts *accounts, const struct event *event, s
         capture->launch_gaps++;
         capture->launch_gaps_s += seconds;
         capture->waited_gaps += accounts->gap.waited;
+        leading_add(&accounts->gap_callers[ACCOUNT_LAUNCHES],
+                    accounts->gap.waited ? accounts->gap.waited_at : event->caller, seconds);
     }
     timeline_append(&accounts->timeline, copy ? ACCOUNT_COPIES : ACCOUNT_LAUNCHES, seconds);
 }
@@ -124,6 +126,7 @@ static void book_gap(struct accounts *accounts, const struct event *event, struc
     timeline_append(timeline, ACCOUNT_SETUP, gap->in_call_s[CALL_LOAD]);
     if (is_first_use && rest_s + allocation_s > HOST_WORK_S) {
         timeline_append(timeline, ACCOUNT_SETUP, rest_s + allocation_s);
+        leading_add(&accounts->gap_callers[ACCOUNT_SETUP], event->caller, rest_s + allocation_s);
         return;
     }
     if (was_queued && rest_s > HOST_WORK_S && allocation_s == 0) {
@@ -132,6 +135,8 @@ static void book_gap(struct accounts *accounts, const struct event *event, struc
     }
     if (gap->outside_s > HOST_WORK_S) {
         accounts->capture->host_gaps++;
+        leading_merge(&accounts->gap_callers[ACCOUNT_HOST], &gap->seen_at);
+        leading_add(&accounts->after_host_gaps, event->caller, gap->outside_s);
         if (next.kernel)
             next.kernel->host_before_s += gap->outside_s;
         timeline_append(timeline, ACCOUNT_HOST, gap->outside_s);
@@ -144,6 +149,7 @@ static void book_gap(struct accounts *accounts, const struct event *event, struc
     rest_s = fmax(fmin(rest_s, LEAST_GAP_S), rest_s - tracing_s);
     if (allocation_s > 0 && !was_queued) {
         accounts->capture->allocation_gaps++;
+        leading_merge(&accounts->gap_callers[ACCOUNT_ALLOCATION], &gap->allocated_at);
         timeline_append(timeline, ACCOUNT_ALLOCATION, allocation_s + rest_s);
     } else {
         book_latency(accounts, event, next, allocation_s + rest_s, was_queued);
@@ -177,6 +183,7 @@ static void begin_kernel(struct accounts *accounts, const struct event *event,
     kernel->record.launches++;
     kernel->record.graph_launches += event->in_graph;
     kernel->record.total_s += seconds;
+    leading_add(&kernel->callers, event->caller, seconds);
 }
 
 static void take_kernel(struct accounts *accounts, const struct event *event)
@@ -198,6 +205,9 @@ static void take_copy(struct accounts *accounts, const struct event *event)
     const struct work before = accounts->running_count > 0
                                    ? accounts->running[accounts->running_count - 1]
                                    : accounts->last;
+    leading_add(
+        &accounts->copy_callers[direction][event->copy.history][event->copy.pageable][size_class],
+        event->caller, seconds_between(event->start_ns, event->end_ns));
     copy->direction = direction;
     copy->history = event->copy.history;
     copy->pageable = event->copy.pageable;
@@ -220,8 +230,23 @@ static void take_call(struct accounts *accounts, const struct event *event)
     *ends_ns = event->end_ns > *ends_ns ? event->end_ns : *ends_ns;
     accounts->gap.calls++;
     accounts->gap.waited |= event->call.blocks;
-    if (event->call.blocks)
+    if (event->call.blocks) {
         accounts->lost_lead_s = 0;
+        accounts->gap.waited_at = event->caller;
+    }
+    if (event->call.kind == CALL_ALLOCATE || event->call.kind == CALL_FREE)
+        leading_add(&accounts->gap.allocated_at, event->caller,
+                    seconds_between(event->start_ns, event->end_ns));
+}
+
+/* Samples come at even steps, so each weighs the same. */
+static void take_sample(struct accounts *accounts, const struct event *event)
+{
+    bool is_outside = accounts->running_count == 0 && accounts->pause_ends_ns <= event->start_ns;
+    for (enum call_kind kind = 0; kind < CALL_KIND_COUNT; kind++)
+        is_outside &= accounts->call_ends_ns[kind] <= event->start_ns;
+    if (is_outside)
+        leading_add(&accounts->gap.seen_at, event->caller, 1);
 }
 
 /* A counted launch leaves the timeline, and an ordinary one takes its place. */
@@ -251,24 +276,33 @@ void accounts_take(struct accounts *accounts, const struct event *event)
         take_copy(accounts, event);
     else if (event->kind == EVENT_CALL)
         take_call(accounts, event);
+    else if (event->kind == EVENT_SAMPLE)
+        take_sample(accounts, event);
     else
         take_pause(accounts, event);
 }
 
-void accounts_finish(struct accounts *accounts)
+void accounts_finish(struct accounts *accounts, struct caller_list *callers)
 {
     struct capture *capture = accounts->capture;
     while (accounts->running_count > 0)
         advance(accounts, next_change(accounts, UINT64_MAX));
     timeline_finish(&accounts->timeline, capture);
+    /* Without samples, the call that ends the host's work is the nearest that is known. */
+    if (!leading_first(&accounts->gap_callers[ACCOUNT_HOST]))
+        accounts->gap_callers[ACCOUNT_HOST] = accounts->after_host_gaps;
+    for (enum account account = 0; account < ACCOUNT_COUNT; account++)
+        capture->callers[account] = caller_list_line(callers, &accounts->gap_callers[account]);
     for (size_t i = 0; i < (size_t)DIRECTION_COUNT * HISTORY_COUNT * 2 * SIZE_CLASSES; i++) {
-        const size_t kind = i / SIZE_CLASSES;
-        const struct copy_record *copy =
-            &accounts->copies[kind / 2 / HISTORY_COUNT][kind / 2 % HISTORY_COUNT][kind % 2]
-                             [i % SIZE_CLASSES];
-        if (copy->count > 0) {
-            capture->copies = grow(capture->copies, capture->copy_count, sizeof *capture->copies);
-            capture->copies[capture->copy_count++] = *copy;
+        const size_t size = i % SIZE_CLASSES, memory = i / SIZE_CLASSES % 2,
+                     history = i / SIZE_CLASSES / 2 % HISTORY_COUNT,
+                     direction = i / SIZE_CLASSES / 2 / HISTORY_COUNT;
+        struct copy_record copy = accounts->copies[direction][history][memory][size];
+        if (copy.count > 0) {
+            copy.caller = caller_list_line(
+                callers, &accounts->copy_callers[direction][history][memory][size]);
+            capture->copies = grow(capture->copies, capture->copy_count, sizeof copy);
+            capture->copies[capture->copy_count++] = copy;
         }
     }
 }

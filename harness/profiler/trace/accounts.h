@@ -20,12 +20,19 @@ struct gap {
     double in_call_s[CALL_KIND_COUNT], outside_s;
     size_t calls;
     bool waited;
+    /* The lines at which the host was seen outside any call, and those of its calls that allocate
+     * or free. */
+    struct leading_callers seen_at, allocated_at;
+    caller_id waited_at;
 };
 
 struct accounts {
     struct capture *capture;
     struct kernel_list *kernels;
     struct copy_record copies[DIRECTION_COUNT][HISTORY_COUNT][2][SIZE_CLASSES];
+    struct leading_callers copy_callers[DIRECTION_COUNT][HISTORY_COUNT][2][SIZE_CLASSES];
+    /* For the gaps of each account. */
+    struct leading_callers gap_callers[ACCOUNT_COUNT], after_host_gaps;
     bool has_copied[DIRECTION_COUNT][SIZE_CLASSES];
     struct timeline timeline;
 
@@ -40,4 +47,4 @@ struct accounts {
 
 /* Takes an event that has a time. One that comes late counts from now. */
 void accounts_take(struct accounts *accounts, const struct event *event);
-void accounts_finish(struct accounts *accounts);
+void accounts_finish(struct accounts *accounts, struct caller_list *callers);

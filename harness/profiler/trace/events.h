@@ -25,6 +25,8 @@ enum event_kind {
     EVENT_CALL,
     /* The library held the program up, to try a kernel alone or to count it. */
     EVENT_PAUSE,
+    /* A look at the line that a Python program is in. */
+    EVENT_SAMPLE,
     /* A struct card follows. */
     EVENT_CARD,
     /* A text follows these: a kernel's name, its place in the source, or why counters or the whole
@@ -37,6 +39,11 @@ enum event_kind {
     EVENT_COUNTERS,
     /* A text follows, which says why a kernel is not counted. */
     EVENT_UNCOUNTED,
+    /* A text follows these. It is a caller's file:line; or its stack, with a line "OFFSET PATH" for
+       each frame and the innermost first; or why there are no callers. */
+    EVENT_CALLER_LINE,
+    EVENT_CALLER_STACK,
+    EVENT_NO_CALLERS,
     EVENT_KIND_COUNT,
 };
 
@@ -57,12 +64,17 @@ enum call_kind {
     CALL_KIND_COUNT
 };
 
+/* Stands for the innermost line of the user's own code. */
+typedef uint32_t caller_id;
+enum { NO_CALLER = 0 };
+
 struct event {
     enum event_kind kind;
     uint32_t extra_bytes;
     uint64_t start_ns, end_ns;
     /* For work on the card: when the call that queued it returned, or 0. */
     uint64_t queued_ns;
+    caller_id caller;
     bool in_graph, opens_range;
     union {
         struct {

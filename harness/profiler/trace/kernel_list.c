@@ -88,9 +88,10 @@ static bool launches_differ(const struct listed_kernel *kernel, size_t kept, dou
            kernel->record.alone_s > kernel->record.total_s / 2;
 }
 
-static struct kernel_record finished(struct listed_kernel *kernel)
+static struct kernel_record finished(struct listed_kernel *kernel, struct caller_list *callers)
 {
     struct kernel_record record = kernel->record;
+    record.caller = caller_list_line(callers, &kernel->callers);
     const size_t kept = kernel->timed < KEPT_TIMES ? kernel->timed : KEPT_TIMES;
     record.name = text_copy(kernel->name->name && kernel->name->hash ? kernel->name->name
                                                                      : "(other kernels)");
@@ -109,13 +110,24 @@ static struct kernel_record finished(struct listed_kernel *kernel)
     return record;
 }
 
-void kernel_list_finish(struct kernel_list *list, struct capture *capture)
+static int longest_first(const void *left, const void *right)
+{
+    const struct listed_kernel *a = *(struct listed_kernel *const *)left,
+                               *b = *(struct listed_kernel *const *)right;
+    const double first = a ? a->record.total_s : -1, second = b ? b->record.total_s : -1;
+    return (first < second) - (first > second);
+}
+
+void kernel_list_finish(struct kernel_list *list, struct caller_list *callers,
+                        struct capture *capture)
 {
     capture->kernels = allocate(list->kernel_count, sizeof *capture->kernels);
+    /* Only so many stacks are looked up, so the longest kernels go first. */
+    qsort((void *)list->kernels, LIST_SLOTS, sizeof(struct listed_kernel *), longest_first);
     for (size_t slot = 0; slot < LIST_SLOTS; slot++) {
         struct listed_kernel *kernel = list->kernels[slot];
         if (kernel && kernel->record.launches > 0)
-            capture->kernels[capture->kernel_count++] = finished(kernel);
+            capture->kernels[capture->kernel_count++] = finished(kernel, callers);
         else if (kernel)
             free(kernel->record.uncounted);
         free(kernel);

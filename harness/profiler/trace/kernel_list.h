@@ -5,6 +5,7 @@
 
 #include "harness/core/base/random.h"
 #include "harness/profiler/capture/capture.h"
+#include "harness/profiler/trace/caller_list.h"
 #include "harness/profiler/trace/events.h"
 
 enum { MOST_SHAPES = 3000, MOST_NAMES = 2000, KEPT_TIMES = 512 };
@@ -24,6 +25,7 @@ struct listed_kernel {
     double times_s[KEPT_TIMES];
     size_t timed;
     bool passes_span_launches;
+    struct leading_callers callers;
 };
 
 enum { LIST_SLOTS = 1 << 14 };
@@ -39,4 +41,5 @@ struct kernel_name *kernel_list_name(struct kernel_list *list, uint64_t hash);
 struct listed_kernel *kernel_list_find(struct kernel_list *list, struct shape shape);
 void kernel_list_time(struct kernel_list *list, struct listed_kernel *kernel, double seconds);
 /* Moves those that ran into the capture, and frees the rest. */
-void kernel_list_finish(struct kernel_list *list, struct capture *capture);
+void kernel_list_finish(struct kernel_list *list, struct caller_list *callers,
+                        struct capture *capture);

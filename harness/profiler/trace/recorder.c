@@ -14,6 +14,7 @@ enum { WAITING_EVENTS = 1 << 18, MOST_CARDS = 64 };
 struct recorder {
     struct capture *capture;
     struct kernel_list kernels;
+    struct caller_list callers;
     struct accounts accounts;
     struct event waiting[WAITING_EVENTS];
     size_t waiting_count;
@@ -113,6 +114,15 @@ static void take_card(struct recorder *recorder, const struct event *event, cons
         recorder->cards[recorder->card_count++] = card;
 }
 
+static void take_caller(struct recorder *recorder, const struct event *event, const void *extra)
+{
+    struct listed_caller *caller = caller_list_find(&recorder->callers, event->caller);
+    if (caller) {
+        caller->is_stack = event->kind == EVENT_CALLER_STACK;
+        keep_text(&caller->text, event, extra);
+    }
+}
+
 void recorder_take(struct recorder *recorder, const struct event *event, const void *extra)
 {
     struct kernel_list *kernels = &recorder->kernels;
@@ -130,6 +140,7 @@ void recorder_take(struct recorder *recorder, const struct event *event, const v
             queue(recorder, event);
         break;
     case EVENT_PAUSE:
+    case EVENT_SAMPLE:
         queue(recorder, event);
         break;
     case EVENT_CARD:
@@ -146,6 +157,13 @@ void recorder_take(struct recorder *recorder, const struct event *event, const v
         break;
     case EVENT_NO_TRACE:
         keep_text(&recorder->capture->no_trace, event, extra);
+        break;
+    case EVENT_CALLER_LINE:
+    case EVENT_CALLER_STACK:
+        take_caller(recorder, event, extra);
+        break;
+    case EVENT_NO_CALLERS:
+        keep_text(&recorder->capture->no_callers, event, extra);
         break;
     case EVENT_COUNTERS:
         take_counters(recorder, event, extra);
@@ -182,8 +200,12 @@ void recorder_close(struct recorder *recorder, struct card *card)
     struct capture *capture = recorder->capture;
     while (recorder->waiting_count > 0)
         book_earliest(recorder);
-    accounts_finish(&recorder->accounts);
-    kernel_list_finish(&recorder->kernels, capture);
+    accounts_finish(&recorder->accounts, &recorder->callers);
+    kernel_list_finish(&recorder->kernels, &recorder->callers, capture);
+    if (recorder->callers.lacks_lines && !capture->no_callers)
+        capture->no_callers =
+            text_copy("build the program with -g, and have binutils' addr2line on the PATH");
+    caller_list_free(&recorder->callers);
     capture_sort(capture);
     capture->totals = capture_totals(capture);
     *card = recorder->cards[0];

@@ -6,16 +6,34 @@
 
 #include <cupti.h>
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-enum call { LAUNCH = 1, UPLOAD, DOWNLOAD, WAIT, CREATE_STREAM, PIN, CALL_COUNT };
-static const char *const call_names[CALL_COUNT] = {
-    [LAUNCH] = "cuLaunchKernel", [UPLOAD] = "cuMemcpyHtoD_v2",       [DOWNLOAD] = "cuMemcpyDtoH_v2",
-    [WAIT] = "cuCtxSynchronize", [CREATE_STREAM] = "cuStreamCreate", [PIN] = "cuMemAllocHost_v2"};
+enum call {
+    LAUNCH = 1,
+    UPLOAD,
+    DOWNLOAD,
+    WAIT,
+    CREATE_STREAM,
+    PIN,
+    BEGIN_CAPTURE,
+    END_CAPTURE,
+    REPLAY,
+    CALL_COUNT
+};
+static const char *const call_names[CALL_COUNT] = {[LAUNCH] = "cuLaunchKernel",
+                                                   [UPLOAD] = "cuMemcpyHtoD_v2",
+                                                   [DOWNLOAD] = "cuMemcpyDtoH_v2",
+                                                   [WAIT] = "cuCtxSynchronize",
+                                                   [CREATE_STREAM] = "cuStreamCreate",
+                                                   [PIN] = "cuMemAllocHost_v2",
+                                                   [BEGIN_CAPTURE] = "cuStreamBeginCapture_v2",
+                                                   [END_CAPTURE] = "cuStreamEndCapture",
+                                                   [REPLAY] = "cuGraphLaunch"};
 
 enum { CARDS = 2, BYTES_A_NANOSECOND = 10 };
 /* Describing a card takes this long, so that a test sees where that time is booked. */
@@ -90,28 +108,77 @@ void stand_in_use_card(unsigned card)
     current = &cards[card];
 }
 
+enum { BLOCKS = 10000, THREADS = 256, MOST_NODES = 8 };
+
+static struct kernel {
+    const char *name;
+    unsigned microseconds;
+} nodes[MOST_NODES];
+static size_t node_count;
+static bool is_capturing;
+
+static void run(struct kernel kernel, uint32_t call, uint32_t graph)
+{
+    const uint64_t ns = 1000 * (uint64_t)kernel.microseconds, start_ns = queue(ns);
+    const CUpti_ActivityKernel9 record = {.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
+                                          .registersPerThread = 32,
+                                          .start = start_ns,
+                                          .end = start_ns + ns,
+                                          .gridX = BLOCKS,
+                                          .gridY = 1,
+                                          .gridZ = 1,
+                                          .blockX = THREADS,
+                                          .blockY = 1,
+                                          .blockZ = 1,
+                                          .correlationId = call,
+                                          .graphId = graph,
+                                          .name = kernel.name};
+    records_add(&record, sizeof record, record.end);
+}
+
 void stand_in_launch(const char *kernel, unsigned microseconds)
 {
-    enum { BLOCKS = 10000, THREADS = 256 };
     const cuLaunchKernel_params parameters = {NULL, BLOCKS, 1, 1, THREADS, 1, 1};
     const CUpti_CallbackData data = enter(LAUNCH, &parameters, kernel);
-    if (microseconds > 0) {
-        const uint64_t ns = 1000 * (uint64_t)microseconds, start_ns = queue(ns);
-        const CUpti_ActivityKernel9 record = {.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
-                                              .registersPerThread = 32,
-                                              .start = start_ns,
-                                              .end = start_ns + ns,
-                                              .gridX = BLOCKS,
-                                              .gridY = 1,
-                                              .gridZ = 1,
-                                              .blockX = THREADS,
-                                              .blockY = 1,
-                                              .blockZ = 1,
-                                              .correlationId = data.correlationId,
-                                              .name = strdup(kernel)};
-        records_add(&record, sizeof record, record.end);
-    }
+    if (is_capturing)
+        nodes[node_count++] = (struct kernel){kernel, microseconds};
+    else if (microseconds > 0)
+        run((struct kernel){kernel, microseconds}, data.correlationId, 0);
     leave(LAUNCH, data, microseconds > 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE);
+}
+
+void stand_in_begin_capture(void)
+{
+    leave(BEGIN_CAPTURE, enter(BEGIN_CAPTURE, NULL, NULL), CUDA_SUCCESS);
+    is_capturing = true;
+}
+
+void stand_in_end_capture(void)
+{
+    is_capturing = false;
+    leave(END_CAPTURE, enter(END_CAPTURE, NULL, NULL), CUDA_SUCCESS);
+}
+
+void stand_in_replay(void)
+{
+    const CUpti_CallbackData data = enter(REPLAY, NULL, NULL);
+    for (size_t i = 0; i < node_count; i++)
+        run(nodes[i], data.correlationId, 1);
+    leave(REPLAY, data, CUDA_SUCCESS);
+}
+
+static void *launch_once(void *kernel)
+{
+    stand_in_launch(kernel, 100);
+    return NULL;
+}
+
+void stand_in_launch_on_thread(const char *kernel)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, launch_once, (void *)kernel) != 0 ||
+        pthread_join(thread, NULL) != 0)
+        abort();
 }
 
 static void copy(enum call call, const void *parameters, size_t bytes)

@@ -1,12 +1,14 @@
 #!/usr/bin/env bash
 # inject.sh WARPGAUGE TESTS_BUILD_FOLDER ARCHITECTURE
 # The real injected library under `diagnose`, in programs whose driver and CUPTI are a stand-in.
+#   PYTHONS   the interpreters to try, with spaces between; by default python3, if there is one
 set -euo pipefail
 # shellcheck source=tests/scripts/check.sh
 source "$(dirname "$0")/../../scripts/check.sh"
 
 warpgauge=$1 built=$2 cubin=$2/cubins/$3.cubin
 export WARPGAUGE_CUPTI_DIR=$built/stand-in
+here=$(cd "$(dirname "$0")" && pwd) program=("$built/stand_in_program")
 options=() exit_status=0
 cd "$scratch"
 
@@ -14,7 +16,7 @@ cd "$scratch"
 diagnose() {
     rm -rf capture
     expect_status "$exit_status" "$warpgauge" diagnose --prices "$source_folder/results/h100" --out capture "${options[@]}" \
-        -- "$built/stand_in_program" "$cubin" "$@"
+        -- "${program[@]}" "$cubin" "$@"
 }
 
 # cell FILE ROW_PATTERN COLUMN  Commas within quotes are dropped.
@@ -102,6 +104,44 @@ test_a_fragment_gets_no_verdict() {
     diagnose launch 4 never_plain 1000 wait launch 96 never_plain 1000000 sleep 300000 terminate
     expect_output 'No verdict: 96% of its launches left no record'
     expect_equal "$(cell findings . cause)" ''
+}
+
+# marked FILE MARK [NAME]  The file:line that ends in the comment "line: MARK".
+marked() {
+    echo "${3:-$1}:$(grep -n "line: $2\b" "$here/$1" | cut -d : -f 1)"
+}
+
+test_a_call_from_c_has_its_line_if_built_with_g() {
+    diagnose turns 0
+    expect_equal "$(cell kernels ^never_plain, caller)" "$(marked program.c turn)"
+    expect_equal "$(cell copies ^upload.*returned caller)" "$(marked program.c upload)"
+    expect_output ', from program.c:'
+    ! grep -rqF -e "$here" -e "$built" capture || fail "a folder was recorded"
+    strip --strip-debug -o stripped "$built/stand_in_program"
+    program=(./stripped)
+    diagnose turns 0
+    expect_output 'The calling line is unknown: build the program with -g'
+}
+
+test_each_python_gives_the_users_line_or_says_that_it_cannot() {
+    local python name=übung→.py
+    cp "$here/program.py" "$name"
+    export PYTHONPATH=$here/site-packages PYTHONDONTWRITEBYTECODE=1
+    options=(--no-counters)
+    for python in ${PYTHONS-$(command -v python3 || true)}; do
+        "$python" -VV
+        program=("$python" "$name")
+        diagnose
+        if ! "$python" -c 'import sys; sys.exit(not (3, 10) <= sys.version_info < (3, 15) or "t" in sys.abiflags)'; then
+            expect_equal "$(cell kernels . caller | xargs)" ''
+            expect_output 'The calling line is unknown: this is Python 3.'
+            continue
+        fi
+        for kernel in forward generator backward captured twice; do
+            expect_equal "$(cell kernels "^$kernel," caller)" "$(marked program.py "$kernel" "$name")"
+        done
+        expect_equal "$(cell findings '^1,host,' caller)" "$(marked program.py host "$name")"
+    done
 }
 
 run_tests

@@ -43,8 +43,8 @@ static void take_turns(unsigned changed_bytes)
 {
     static char buffer[1 << 20];
     for (int turn = 1; turn <= 10; turn++) {
-        stand_in_upload(buffer, sizeof buffer);
-        stand_in_launch("never_plain", 10);
+        stand_in_upload(buffer, sizeof buffer); /* line: upload */
+        stand_in_launch("never_plain", 10);     /* line: turn */
         stand_in_download(buffer, sizeof buffer);
         memset(buffer, turn, changed_bytes);
     }

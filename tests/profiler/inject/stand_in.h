@@ -10,8 +10,14 @@
 /* Loads the injected library, as cuInit does, and then the module in that file. */
 void stand_in_start(const char *cubin);
 void stand_in_use_card(unsigned card);
-/* A launch of no microseconds is refused. */
+/* A launch of no microseconds is refused. The name must last. */
 void stand_in_launch(const char *kernel, unsigned microseconds);
+/* Between these, launches are only captured. Replaying runs them all. */
+void stand_in_begin_capture(void);
+void stand_in_end_capture(void);
+void stand_in_replay(void);
+/* As autograd does: on a thread that Python does not know, while the caller waits. */
+void stand_in_launch_on_thread(const char *kernel);
 void stand_in_upload(const void *host, size_t bytes);
 void stand_in_download(void *host, size_t bytes);
 void stand_in_wait(void);
