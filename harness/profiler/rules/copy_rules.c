@@ -80,7 +80,7 @@ static char *where_of(const struct capture *capture, struct sum sum)
         else
             text_append(&where, "", "%s", as_size(round(chief->bytes / chief->count)).text);
         if (sum.count[direction] > count)
-            text_append(&where, " ", "(and %.0f of other sizes)", sum.count[direction] - count);
+            text_append(&where, " ", "and %.0f of other sizes", sum.count[direction] - count);
     }
     return where;
 }

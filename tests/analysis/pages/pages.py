@@ -248,7 +248,7 @@ class Diagnosis(unittest.TestCase):
             with self.subTest(width=screen.width):
                 browser.open(report(CAPTURE), screen, scripts=False)
                 self.assertRegex(browser.one(".answer").text,
-                                 r"^Fix this first: copies through pageable memory \(400 uploads.*saves 1\.\d\d s\.")
+                                 r"^Fix this first: copies through pageable memory \(200 uploads of 48.*saves 1\.\d\d s\.")
                 self.assertTrue(browser.starts_on_screen(browser.one("#findings h3")))
                 self.assertRegex(browser.one(".finding").text, r"(?s)Seen.*GB/s.*Cure.*pin_memory")
 
