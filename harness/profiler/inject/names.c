@@ -56,10 +56,8 @@ static bool send_source(struct event event, const char *mangled, struct module m
         return false;
     if (asked.fileName) {
         /* The folder would name a person or a project. */
-        const char *slash = strrchr(asked.fileName, '/');
         char place[512];
-        snprintf(place, sizeof place, "%s:%u", slash ? slash + 1 : asked.fileName,
-                 asked.lineNumber);
+        snprintf(place, sizeof place, "%s:%u", basename(asked.fileName), asked.lineNumber);
         outbox_put_text(event, place);
     }
     free(asked.fileName);

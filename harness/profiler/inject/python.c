@@ -157,10 +157,7 @@ static bool is_users(const char *path)
 {
     static const char *const marks[] = {"/site-packages/", "/dist-packages/", "/lib/python3",
                                         "/lib64/python3", "/torchinductor_"};
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (strstr(path, marks[i]))
-            return false;
-    return *path != '<';
+    return !path_has_any(path, marks, COUNT_OF(marks)) && *path != '<';
 }
 
 static long line_of(const char *code, size_t instruction, bool directly)
@@ -187,8 +184,7 @@ static caller_id introduce(const char *code, size_t instruction, bool directly)
     if (line <= 0)
         return NO_CALLER;
     /* The folder would name a person or a project. */
-    const char *slash = strrchr(path, '/');
-    snprintf(place, sizeof place, "%.400s:%ld", slash ? slash + 1 : path, line);
+    snprintf(place, sizeof place, "%.400s:%ld", basename(path), line);
     return callers_introduce(EVENT_CALLER_LINE, place);
 }
 

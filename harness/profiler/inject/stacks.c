@@ -59,10 +59,7 @@ static bool may_be_users(const char *path)
 {
     static const char *const marks[] = {"/libcuda.so",    "/libcudart.so", "/libcupti.so",
                                         "/libwarpgauge-", "/libc.so",      "\n"};
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (strstr(path, marks[i]))
-            return false;
-    return true;
+    return !path_has_any(path, marks, COUNT_OF(marks));
 }
 
 /* Not dladdr, which takes the loader's lock. */

@@ -170,8 +170,12 @@ struct module_facts waiting_read_module(const void *bytes, size_t size)
     }
     for (size_t i = 0; i < cubin.header.e_shnum; i++) {
         const Elf64_Shdr section = section_at(&cubin, i);
+        /* Most modules have no code that can wait, and need no second reading. */
         if (section.sh_flags & SHF_EXECINSTR)
-            remember(&cubin, section, waiting_of_code(&cubin, section, facts.waiting));
+            remember(&cubin, section,
+                     facts.waiting == WAITS_NEVER
+                         ? WAITS_NEVER
+                         : waiting_of_code(&cubin, section, facts.waiting));
     }
     return facts;
 }

@@ -31,9 +31,9 @@ static void add(struct sum *sum, const struct copy_record *copy, double share)
 {
     sum->count[copy->direction] += share * copy->count;
     sum->bytes[copy->direction] += share * copy->bytes;
-    sum->time_s += share * (copy->total_s + copy->idle_s);
-    sum->exposed_s += share * exposed_s(copy);
     const double time_s = share * (copy->total_s + copy->idle_s);
+    sum->time_s += time_s;
+    sum->exposed_s += share * exposed_s(copy);
     if (share > 0 && time_s >= sum->chief[copy->direction].time_s) {
         sum->chief[copy->direction].copy = copy;
         sum->chief[copy->direction].time_s = time_s;

@@ -125,3 +125,12 @@ static inline uint64_t hash_bytes(const void *bytes, uint64_t size)
     }
     return hash;
 }
+
+/* Both sides tell the user's files from others by parts of their paths. */
+static inline bool path_has_any(const char *path, const char *const *marks, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (__builtin_strstr(path, marks[i]))
+            return true;
+    return false;
+}

@@ -2,6 +2,7 @@
 
 #include "harness/core/base/memory.h"
 #include "harness/core/base/text.h"
+#include "harness/profiler/trace/events.h"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -24,10 +25,7 @@ static bool is_users(const char *path)
                                         ".cudafe1.",
                                         "/sysdeps/",
                                         "??"};
-    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++)
-        if (strstr(path, marks[i]))
-            return false;
-    return true;
+    return !path_has_any(path, marks, COUNT_OF(marks));
 }
 
 /* addr2line prints a function and its place, and again for each function that it was inlined into.
@@ -91,7 +89,7 @@ char *stack_line(const char *stack)
         struct words command = {0};
         const char *const start[] = {"addr2line", "--functions",      "--inlines",
                                      "--exe",     paths.items[first], "--"};
-        for (size_t i = 0; i < sizeof start / sizeof *start; i++)
+        for (size_t i = 0; i < COUNT_OF(start); i++)
             words_add(&command, start[i]);
         for (; end < paths.count && text_equal(paths.items[end], paths.items[first]); end++)
             words_add(&command, offsets.items[end]);
