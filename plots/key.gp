@@ -13,7 +13,8 @@ do for [curve_at = 1:curve_count] {
         goes_on = notes ne "" && !strstrt(first_note(notes), ": ")
         key_text = curve_label[curve_at] . (goes_on ? ":" : "")
         # Notes stay in their curve's row, if a new row lets them.
-        if (notes ne "" && flow_at > 0 && flow_at + marker_in + small_text_in(key_text . notes) + 0.25 > cell_in) {
+        with_notes_in = marker_in + small_text_in(key_text . notes) + 0.25
+        if (notes ne "" && flow_at > 0 && flow_at + with_notes_in > cell_in && with_notes_in <= cell_in) {
             flow_at = 0
             flow_row = flow_row + 1
         }

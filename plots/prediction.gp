@@ -33,7 +33,7 @@ do for [venue = 1:3] {
         if (surveyed) { call 'curve.gp' problem (chosen) }
     }
     if (curve_count) {
-        call 'note.gp' (finding('median error: %s%%', word('prediction_resident prediction prediction_cpu', venue) . '_error_pct'))
+        call 'note.gp' (finding('median error, all: %s%%', word('prediction_resident prediction prediction_cpu', venue) . '_error_pct'))
     }
     call 'panel.gp' (word(holds_out ? "'Held out, resident' 'Held out, round trip' CPU" : "Resident 'Round trip' CPU", venue))
 }
