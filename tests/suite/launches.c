@@ -1,4 +1,4 @@
-/* Launches in two dimensions, in clusters, and cooperative ones. */
+/* Launches in two dimensions, in clusters, and cooperative and dependent ones. */
 
 #include "tests/suite/one_trial.h"
 
@@ -76,6 +76,15 @@ Test(launches, a_cooperative_wave_runs_where_the_card_has_such_launches)
     EXPECT_END(launched_on(fake_t4, together), OUTCOME_DONE, "");
     cr_expect(fake.last_launch.cooperative && fake.last_launch.blocks == 40 * 1024 / 256);
     EXPECT_END(launched_on(fake_maxwell, together), OUTCOME_SKIPPED, "no cooperative launches");
+}
+
+Test(launches, a_dependent_launch_is_skipped_before_hopper)
+{
+    const struct launch early = {.blocks = 1, .threads = 32, .dependent = true};
+    EXPECT_END(launched_on(fake_h100, early), OUTCOME_DONE, "");
+    cr_expect(fake.last_launch.dependent);
+    EXPECT_END(launched_on(fake_rtx_4090, early), OUTCOME_SKIPPED,
+               "programmatic dependent launch needs compute capability 9.0");
 }
 
 /* These are mistakes of the experiment, which no card would run. */

@@ -26,6 +26,9 @@ struct NAMED_FIELDS launch {
     unsigned cluster_blocks;
     /* All blocks are resident at once, and may wait for each other. */
     bool cooperative;
+    /* A programmatic dependent launch: the kernel may start before the one ahead of it in the
+     * stream has ended, and must itself wait for that one's results. */
+    bool dependent;
 };
 
 static inline unsigned launch_block_threads(const struct launch *launch)

@@ -17,8 +17,10 @@ static bool allow_shared_memory(const struct launch *launch, size_t static_bytes
                    "asking for shared memory", error);
 }
 
-/* `attributes` has room for two. */
-static cudaLaunchConfig_t configure(const struct launch *launch, cudaLaunchAttribute *attributes)
+enum { MOST_ATTRIBUTES = 3 };
+
+static cudaLaunchConfig_t configure(const struct launch *launch,
+                                    cudaLaunchAttribute attributes[MOST_ATTRIBUTES])
 {
     cudaLaunchConfig_t config = {
         .gridDim = {(unsigned)launch->blocks, launch->blocks_y ? launch->blocks_y : 1, 1},
@@ -34,6 +36,10 @@ static cudaLaunchConfig_t configure(const struct launch *launch, cudaLaunchAttri
         attributes[config.numAttrs++] =
             (cudaLaunchAttribute){.id = cudaLaunchAttributeClusterDimension,
                                   .val.clusterDim = {launch->cluster_blocks, 1, 1}};
+    if (launch->dependent)
+        attributes[config.numAttrs++] =
+            (cudaLaunchAttribute){.id = cudaLaunchAttributeProgrammaticStreamSerialization,
+                                  .val.programmaticStreamSerializationAllowed = 1};
     return config;
 }
 
@@ -44,7 +50,7 @@ bool gpu_launch(const struct launch *launch, struct error *error)
     if (!allow_shared_memory(launch, 0, error))
         return false;
     void *args[] = {(void *)launch->args};
-    cudaLaunchAttribute attributes[2];
+    cudaLaunchAttribute attributes[MOST_ATTRIBUTES];
     const cudaLaunchConfig_t config = configure(launch, attributes);
     /* A plain launch takes the call that <<<...>>> makes, since its cost is among the results. */
     return cuda_ok(config.numAttrs > 0
@@ -59,7 +65,7 @@ static bool count_cluster_blocks(const struct launch *launch, size_t *blocks, st
 {
     struct launch one_cluster = *launch;
     one_cluster.blocks = launch->cluster_blocks;
-    cudaLaunchAttribute attributes[2];
+    cudaLaunchAttribute attributes[MOST_ATTRIBUTES];
     const cudaLaunchConfig_t config = configure(&one_cluster, attributes);
     int clusters = 0;
     const bool ok = cuda_ok(cudaOccupancyMaxActiveClusters(&clusters, launch->kernel, &config),

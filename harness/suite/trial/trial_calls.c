@@ -80,6 +80,8 @@ struct launch_resources trial_resources(struct trial *trial, const struct launch
         trial_skip(trial, "%zu blocks are more than a grid holds", launch->blocks);
     if (launch->cluster_blocks > 0)
         trial_need_architecture(trial, 90, "a cluster of blocks");
+    if (launch->dependent)
+        trial_need_architecture(trial, 90, "programmatic dependent launch");
     if (launch->cooperative && !trial->device->card.launches_cooperatively)
         trial_skip(trial, "this card has no cooperative launches");
     struct launch_resources resources;

@@ -39,12 +39,13 @@ static size_t wave_blocks(const struct launch *launch)
     return launch->cluster_blocks ? blocks - blocks % launch->cluster_blocks : blocks;
 }
 
-static bool allows_grouping(const struct launch *launch)
+static bool allows_attributes(const struct launch *launch)
 {
     const struct card *card = fake_open_card();
     const size_t blocks = launch->blocks * (launch->blocks_y ? launch->blocks_y : 1);
     return (!launch->cooperative ||
             (card->launches_cooperatively && blocks <= wave_blocks(launch))) &&
+           (!launch->dependent || card->architecture >= 90) &&
            (!launch->cluster_blocks ||
             (card->architecture >= 90 && launch->blocks % launch->cluster_blocks == 0));
 }
@@ -75,7 +76,7 @@ bool gpu_launch(const struct launch *launch, struct error *error)
     if (!fake_alive(error))
         return false;
     if (!launch->kernel || launch->blocks == 0 || launch->blocks > INT_MAX ||
-        launch->stream >= GPU_STREAMS || resident_blocks(launch) == 0 || !allows_grouping(launch))
+        launch->stream >= GPU_STREAMS || resident_blocks(launch) == 0 || !allows_attributes(launch))
         return fail(error, "the card refuses %zu blocks of %u threads and %zu shared bytes",
                     launch->blocks, launch->threads, launch->shared_bytes);
     if (graph.recording)
