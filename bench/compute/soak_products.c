@@ -27,10 +27,8 @@ static void prepare_tensor(struct trial *trial, unsigned draw, struct tensor_pro
 {
     const struct tensor_choice choice = {TENSOR_FP16,
                                          tensor_fastest_instruction(trial_card(trial), TENSOR_FP16),
-                                         TENSOR_MOST_WARPS, .draw = draw};
+                                         TENSOR_MOST_WARPS, TENSOR_DIGESTED, .draw = draw};
     tensor_product_prepare(trial, choice, product);
-    product->launch.kernel = choice.instruction == TENSOR_WGMMA ? tensor_wgmma_digested_kernel()
-                                                                : tensor_mma_digested_kernel();
     trial_calibrate(trial, &product->launch, &product->args.rounds, TENSOR_US);
 }
 

@@ -41,14 +41,15 @@ static struct tensor_choice choice_of(const struct card *card, struct point poin
     struct tensor_choice choice = {.format = format,
                                    .instruction = tensor_fastest_instruction(card, format),
                                    .warps = FULL_WARPS,
-                                   .zeros = point.keys[DATA] == ZEROS,
-                                   .dependent = point.variant == DEPENDENT};
+                                   .zeros = point.keys[DATA] == ZEROS};
     if (point.variant != SUSTAINED)
         choice.instruction = (enum tensor_instruction)point.keys[INSTRUCTION];
     if (point.variant == BURST)
         choice.warps = (unsigned)point.keys[WARPS];
-    if (point.variant == DEPENDENT)
+    if (point.variant == DEPENDENT) {
+        choice.mode = TENSOR_DEPENDENT;
         choice.warps = choice.instruction == TENSOR_WGMMA ? TENSOR_GROUP_WARPS : 1;
+    }
     return choice;
 }
 
@@ -78,7 +79,7 @@ static void report_factors(struct trial *trial, const struct tensor_product *pro
     trial_detail(trial, "op_per_sm_cycle", op_per_sm_cycle);
     trial_detail(trial, "effective_sm_mhz",
                  1e3 * gop_per_s / (op_per_sm_cycle * trial_card(trial)->sm_count));
-    if (choice.dependent)
+    if (choice.mode == TENSOR_DEPENDENT)
         trial_detail(trial, "latency_cycles", round_cycles / product->warp_instructions);
 }
 
@@ -102,7 +103,7 @@ static void measure(struct trial *trial, struct point point)
     struct tensor_product product;
     tensor_product_prepare(trial, choice, &product);
     trial_calibrate(trial, &product.launch, &product.args.rounds,
-                    choice.dependent ? DEPENDENT_US : BURST_US);
+                    point.variant == DEPENDENT ? DEPENDENT_US : BURST_US);
     if (sustained && !trial_is_once(trial))
         trial_calibrate(trial, &product.launch, &product.args.rounds, SUSTAINED_LAUNCH_US);
 

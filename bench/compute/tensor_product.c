@@ -59,7 +59,7 @@ enum tensor_instruction tensor_fastest_instruction(const struct card *card,
                                                    enum tensor_format format)
 {
     return card->architecture == HOPPER && card->code_architecture == HOPPER &&
-                   tensor_wgmma_kernel(format, false)
+                   tensor_wgmma_kernel(format, TENSOR_INDEPENDENT)
                ? TENSOR_WGMMA
                : TENSOR_MMA_SYNC;
 }
@@ -89,7 +89,7 @@ static struct shape usable_shape(struct trial *trial, struct tensor_choice choic
     }
     const size_t index = mma_shape_index(choice.format, card->code_architecture);
     trial_need_architecture(trial, mma_shapes[index].least_architecture, format->feature);
-    if (!tensor_mma_kernel(choice.format, choice.dependent))
+    if (!tensor_mma_kernel(choice.format, choice.mode))
         trial_skip(trial, "FP8 by mma.sync needs a build with CUDA 12.4 or later");
     if (choice.format == TENSOR_FP8 && card->code_is_jit)
         trial_skip(trial,
@@ -181,17 +181,17 @@ void tensor_product_prepare(struct trial *trial, struct tensor_choice choice,
 {
     const struct card *card = trial_card(trial);
     const struct shape shape = usable_shape(trial, choice);
-    const bool wgmma = choice.instruction == TENSOR_WGMMA, single = wgmma || choice.dependent;
+    const bool dependent = choice.mode == TENSOR_DEPENDENT;
+    const bool wgmma = choice.instruction == TENSOR_WGMMA, single = wgmma || dependent;
     const unsigned down = single ? 1 : TENSOR_MMA_DOWN, across = single ? 1 : TENSOR_MMA_ACROSS;
     const unsigned slices = wgmma ? TENSOR_WGMMA_SLICES : TENSOR_MMA_SLICES;
-    const uint32_t steps =
-        choice.dependent && choice.format != TENSOR_FP8 ? DEPENDENT_STEPS : STEPS;
+    const uint32_t steps = dependent && choice.format != TENSOR_FP8 ? DEPENDENT_STEPS : STEPS;
     /* With over half of an SM's shared memory each, no two blocks can land on one SM. */
     const size_t shared_bytes = card->shared_bytes_per_sm / 2 + KIB;
     *product = (struct tensor_product){
         .args = {.rounds = 2, .steps = steps},
         .launch = {.kernel = (wgmma ? tensor_wgmma_kernel : tensor_mma_kernel)(choice.format,
-                                                                               choice.dependent),
+                                                                               choice.mode),
                    .args = &product->args,
                    .blocks = card->sm_count,
                    .threads = choice.warps * WARP_LANES,

@@ -15,7 +15,8 @@ struct tensor_choice {
     enum tensor_format format;
     enum tensor_instruction instruction;
     unsigned warps;
-    bool zeros, dependent;
+    enum tensor_mode mode;
+    bool zeros;
     /* Each number below 256 gives other operands. */
     unsigned draw;
 };

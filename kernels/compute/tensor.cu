@@ -156,15 +156,18 @@ __device__ __forceinline__ void disguise(uint32_t (&operand)[FRAGMENTS][WORDS], 
         operand[i / WORDS][i % WORDS] += zero;
 }
 
-template <tensor_format FORMAT, unsigned DOWN, unsigned ACROSS, bool DIGESTED = false>
+template <tensor_format FORMAT, tensor_mode MODE>
 __device__ __forceinline__ void multiply_tiles(const tensor_args &args)
 {
     using Mma = mma<FORMAT>;
+    constexpr bool DEPENDENT = MODE == TENSOR_DEPENDENT;
+    constexpr unsigned DOWN = DEPENDENT ? 1 : TENSOR_MMA_DOWN;
+    constexpr unsigned ACROSS = DEPENDENT ? 1 : TENSOR_MMA_ACROSS;
     constexpr bool EMULATED = FORMAT == TENSOR_FP8 && FP8_IS_EMULATED;
     /* Enough steps in the loop's body to hide the loop. More of the emulated ones would spill. */
-    constexpr unsigned UNROLLED = DOWN * ACROSS == 1 ? TENSOR_MMA_DEPENDENT_UNROLLED
-                                  : EMULATED         ? TENSOR_MMA_SLICES
-                                                     : TENSOR_MMA_UNROLLED;
+    constexpr unsigned UNROLLED = DEPENDENT  ? TENSOR_MMA_DEPENDENT_UNROLLED
+                                  : EMULATED ? TENSOR_MMA_SLICES
+                                             : TENSOR_MMA_UNROLLED;
     typename Mma::Word a[TENSOR_MMA_SLICES][DOWN][Mma::A_WORDS];
     typename Mma::Word b[TENSOR_MMA_SLICES][ACROSS][Mma::B_WORDS];
 #pragma unroll
@@ -197,55 +200,27 @@ __device__ __forceinline__ void multiply_tiles(const tensor_args &args)
             }
         } while ((done += UNROLLED) < args.steps);
     };
-    if constexpr (DIGESTED)
-        tensor_digested_rounds(args, tile, multiply);
-    else
-        tensor_rounds(args, tile, multiply);
+    tensor_rounds<MODE>(args, tile, multiply);
 }
 
-template <tensor_format FORMAT, bool DEPENDENT>
+template <tensor_format FORMAT, tensor_mode MODE>
 __global__ void __launch_bounds__(TENSOR_MOST_WARPS *WARP_LANES, 1)
     tensor_mma(const tensor_args args)
 {
     if constexpr (mma<FORMAT>::EXISTS)
-        multiply_tiles<FORMAT, DEPENDENT ? 1 : TENSOR_MMA_DOWN, DEPENDENT ? 1 : TENSOR_MMA_ACROSS>(
-            args);
+        multiply_tiles<FORMAT, MODE>(args);
 }
 
-template <tensor_format FORMAT>
-__global__ void __launch_bounds__(TENSOR_MOST_WARPS *WARP_LANES, 1)
-    tensor_mma_digested(const tensor_args args)
-{
-    if constexpr (mma<FORMAT>::EXISTS)
-        multiply_tiles<FORMAT, TENSOR_MMA_DOWN, TENSOR_MMA_ACROSS, true>(args);
-}
-
-const void *tensor_mma_digested_kernel()
-{
-    return (const void *)tensor_mma_digested<TENSOR_FP16>;
-}
-
-template <tensor_format FORMAT>
-static const void *kernel_for(bool dependent)
-{
-    return (const void *)(dependent ? tensor_mma<FORMAT, true> : tensor_mma<FORMAT, false>);
-}
-
-const void *tensor_mma_kernel(tensor_format format, bool dependent)
-{
-    switch (format) {
-    case TENSOR_FP16:
-        return kernel_for<TENSOR_FP16>(dependent);
-    case TENSOR_BF16:
-        return kernel_for<TENSOR_BF16>(dependent);
-    case TENSOR_TF32:
-        return kernel_for<TENSOR_TF32>(dependent);
-    case TENSOR_FP8:
-        return TOOLKIT_HAS_FP8_MMA ? kernel_for<TENSOR_FP8>(dependent) : nullptr;
-    case TENSOR_INT8:
-        return kernel_for<TENSOR_INT8>(dependent);
-    case TENSOR_FP64:
-        return kernel_for<TENSOR_FP64>(dependent);
+struct mma_kernels {
+    template <tensor_format FORMAT, tensor_mode MODE>
+    static const void *of()
+    {
+        return FORMAT != TENSOR_FP8 || TOOLKIT_HAS_FP8_MMA ? (const void *)tensor_mma<FORMAT, MODE>
+                                                           : nullptr;
     }
-    return nullptr;
+};
+
+const void *tensor_mma_kernel(tensor_format format, tensor_mode mode)
+{
+    return tensor_kernel<mma_kernels>(format, mode);
 }

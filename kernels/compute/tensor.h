@@ -4,6 +4,15 @@
 
 enum tensor_format { TENSOR_FP16, TENSOR_BF16, TENSOR_TF32, TENSOR_FP8, TENSOR_INT8, TENSOR_FP64 };
 
+enum tensor_mode {
+    TENSOR_INDEPENDENT,
+    /* Each instruction waits for the one before. */
+    TENSOR_DEPENDENT,
+    /* Independent, and for FP16 alone. `equal_rounds` gets a digest of every element of every
+     * round, which is alike in all blocks, and `span` gets nothing. */
+    TENSOR_DIGESTED,
+};
+
 /* A round computes one tile of A times the transpose of B, from zero, in `steps` steps along k. A
  * slice is the part of a row that one instruction takes, and the steps cycle through the first few
  * slices. Both matrices have this size. */
@@ -42,13 +51,7 @@ struct tensor_args {
     uint32_t zero;
 };
 
-/* In a dependent kernel, each instruction waits for the one before. A kernel does nothing where the
- * code that runs is for an architecture without its format. */
-KERNEL_GETTER tensor_mma_kernel(enum tensor_format format, bool dependent);
+/* A kernel does nothing where the code that runs is for an architecture without its format. */
+KERNEL_GETTER tensor_mma_kernel(enum tensor_format format, enum tensor_mode mode);
 /* Only compute capability 9.0 can load these. */
-KERNEL_GETTER tensor_wgmma_kernel(enum tensor_format format, bool dependent);
-
-/* The same for FP16, but `equal_rounds` gets a digest of every element of every round, which is
- * alike in all blocks, and `span` gets nothing. */
-KERNEL_GETTER tensor_mma_digested_kernel(void);
-KERNEL_GETTER tensor_wgmma_digested_kernel(void);
+KERNEL_GETTER tensor_wgmma_kernel(enum tensor_format format, enum tensor_mode mode);

@@ -1,6 +1,7 @@
 #pragma once
 
-/* What the mma.sync and wgmma kernels share: the timed loop of rounds, and the outputs. */
+/* What the mma.sync and wgmma kernels share: the loop of rounds, the outputs, and which formats
+ * and modes have a kernel. */
 
 #include "kernels/common/device.cuh"
 #include "kernels/compute/tensor.h"
@@ -12,11 +13,27 @@ __device__ __forceinline__ uint64_t tensor_nanoseconds()
     return nanoseconds;
 }
 
-/* `multiply` computes the tile from zero. Sums that ran on through a whole launch would grow until
- * the products were rounded away, and neither the check nor the power drawn would mean much. */
+template <typename Sum, unsigned COUNT>
+__device__ __forceinline__ void tensor_store(const tensor_args &args, const Sum (&tile)[COUNT],
+                                             uint32_t of_rounds)
+{
+    Sum lane_sum = 0;
+#pragma unroll
+    for (unsigned i = 0; i < COUNT; i++)
+        lane_sum += tile[i];
+    double sum = lane_sum;
+#pragma unroll
+    for (unsigned distance = WARP_LANES / 2; distance > 0; distance /= 2)
+        sum += __shfl_xor_sync(ALL_LANES, sum, distance);
+    if (threadIdx.x % WARP_LANES == 0) {
+        args.sums[grid_thread() / WARP_LANES] = sum * args.scale;
+        args.equal_rounds[grid_thread() / WARP_LANES] = of_rounds;
+    }
+}
+
 template <typename Sum, unsigned COUNT, typename Multiply>
-__device__ __forceinline__ void tensor_rounds(const tensor_args &args, Sum (&tile)[COUNT],
-                                              Multiply multiply)
+__device__ __forceinline__ void tensor_timed_rounds(const tensor_args &args, Sum (&tile)[COUNT],
+                                                    Multiply multiply)
 {
     Sum first = 0;
     uint32_t equal_rounds = 0;
@@ -30,19 +47,7 @@ __device__ __forceinline__ void tensor_rounds(const tensor_args &args, Sum (&til
         equal_rounds += tile[0] == first;
     } while (++round < args.rounds);
     const uint64_t stop = read_clock_after_block(), stop_ns = tensor_nanoseconds();
-
-    Sum lane_sum = 0;
-#pragma unroll
-    for (unsigned i = 0; i < COUNT; i++)
-        lane_sum += tile[i];
-    double sum = lane_sum;
-#pragma unroll
-    for (unsigned distance = WARP_LANES / 2; distance > 0; distance /= 2)
-        sum += __shfl_xor_sync(ALL_LANES, sum, distance);
-    if (threadIdx.x % WARP_LANES == 0) {
-        args.sums[grid_thread() / WARP_LANES] = sum * args.scale;
-        args.equal_rounds[grid_thread() / WARP_LANES] = equal_rounds;
-    }
+    tensor_store(args, tile, equal_rounds);
     if (grid_thread() == 0)
         *args.span = {stop - start, stop_ns - start_ns};
 }
@@ -61,18 +66,19 @@ __device__ __forceinline__ void tensor_digested_rounds(const tensor_args &args,
         for (unsigned i = 0; i < COUNT; i++)
             digest = __funnelshift_l(digest, digest, 13) * 0x9E3779B1U + __float_as_uint(tile[i]);
     } while (++round < args.rounds);
-    double sum = 0;
-#pragma unroll
-    for (unsigned i = 0; i < COUNT; i++)
-        sum += tile[i];
-#pragma unroll
-    for (unsigned distance = WARP_LANES / 2; distance > 0; distance /= 2)
-        sum += __shfl_xor_sync(ALL_LANES, sum, distance);
-    digest = warp_xor(digest);
-    if (threadIdx.x % WARP_LANES == 0) {
-        args.sums[grid_thread() / WARP_LANES] = sum * args.scale;
-        args.equal_rounds[grid_thread() / WARP_LANES] = digest;
-    }
+    tensor_store(args, tile, warp_xor(digest));
+}
+
+/* `multiply` computes the tile from zero. Sums that ran on through a whole launch would grow until
+ * the products were rounded away, and neither the check nor the power drawn would mean much. */
+template <tensor_mode MODE, typename Sum, unsigned COUNT, typename Multiply>
+__device__ __forceinline__ void tensor_rounds(const tensor_args &args, Sum (&tile)[COUNT],
+                                              Multiply multiply)
+{
+    if constexpr (MODE == TENSOR_DIGESTED)
+        tensor_digested_rounds(args, tile, multiply);
+    else
+        tensor_timed_rounds(args, tile, multiply);
 }
 
 /* A lane's registers of one slice of an operand, in the layout that all cards since Turing use:
@@ -89,4 +95,24 @@ __device__ __forceinline__ void tensor_load(Word (&words)[COUNT], const void *ma
         const unsigned word = (slice * (COUNT / DOWN) + i / DOWN) * 4 + lane % 4;
         words[i] = static_cast<const Word *>(matrix)[row * ROW_WORDS + word];
     }
+}
+
+/* `Kernels::of<FORMAT, MODE>()` gives an instruction's kernel, or NULL. */
+template <typename Kernels, tensor_format FORMAT = TENSOR_FP16>
+const void *tensor_kernel(tensor_format format, tensor_mode mode)
+{
+    if constexpr (FORMAT != TENSOR_FP64)
+        if (format != FORMAT)
+            return tensor_kernel<Kernels, tensor_format(FORMAT + 1)>(format, mode);
+    switch (mode) {
+    case TENSOR_INDEPENDENT:
+        return Kernels::template of<FORMAT, TENSOR_INDEPENDENT>();
+    case TENSOR_DEPENDENT:
+        return Kernels::template of<FORMAT, TENSOR_DEPENDENT>();
+    case TENSOR_DIGESTED:
+        if constexpr (FORMAT == TENSOR_FP16)
+            return Kernels::template of<FORMAT, TENSOR_DIGESTED>();
+        break;
+    }
+    return nullptr;
 }

@@ -82,9 +82,11 @@ __device__ __forceinline__ uint64_t stage(const void *b)
     return SWIZZLE_128_BYTES | GROUP_STRIDE | (base + padding) / CHUNK_BYTES % (1 << 14);
 }
 
-template <tensor_format FORMAT, bool DEPENDENT, bool DIGESTED>
-__device__ __forceinline__ void multiply_tiles(const tensor_args &args)
+template <tensor_format FORMAT, tensor_mode MODE>
+__global__ void __launch_bounds__(TENSOR_MOST_WARPS *WARP_LANES, 1)
+    tensor_wgmma(const tensor_args args)
 {
+    constexpr bool DEPENDENT = MODE == TENSOR_DEPENDENT;
     uint32_t a[TENSOR_WGMMA_SLICES][4];
 #pragma unroll
     for (unsigned slice = 0; slice < TENSOR_WGMMA_SLICES; slice++)
@@ -111,63 +113,28 @@ __device__ __forceinline__ void multiply_tiles(const tensor_args &args)
         wait_for_products();
         pin(tile);
     };
-    if constexpr (DIGESTED)
-        tensor_digested_rounds(args, tile, multiply);
-    else
-        tensor_rounds(args, tile, multiply);
+    tensor_rounds<MODE>(args, tile, multiply);
 }
 
-template <tensor_format FORMAT, bool DEPENDENT>
-__global__ void __launch_bounds__(TENSOR_MOST_WARPS *WARP_LANES, 1)
-    tensor_wgmma(const tensor_args args)
-{
-    multiply_tiles<FORMAT, DEPENDENT, false>(args);
-}
-
-__global__ void __launch_bounds__(TENSOR_MOST_WARPS *WARP_LANES, 1)
-    tensor_wgmma_digested(const tensor_args args)
-{
-    multiply_tiles<TENSOR_FP16, false, true>(args);
-}
-
-const void *tensor_wgmma_digested_kernel()
-{
-    return (const void *)tensor_wgmma_digested;
-}
-
-template <tensor_format FORMAT>
-static const void *kernel_for(bool dependent)
-{
-    return (const void *)(dependent ? tensor_wgmma<FORMAT, true> : tensor_wgmma<FORMAT, false>);
-}
-
-const void *tensor_wgmma_kernel(tensor_format format, bool dependent)
-{
-    switch (format) {
-    case TENSOR_FP16:
-        return kernel_for<TENSOR_FP16>(dependent);
-    case TENSOR_BF16:
-        return kernel_for<TENSOR_BF16>(dependent);
-    case TENSOR_TF32:
-        return kernel_for<TENSOR_TF32>(dependent);
-    case TENSOR_FP8:
-        return kernel_for<TENSOR_FP8>(dependent);
-    case TENSOR_INT8:
-        return kernel_for<TENSOR_INT8>(dependent);
-    case TENSOR_FP64:
-        break;
+struct wgmma_kernels {
+    template <tensor_format FORMAT, tensor_mode MODE>
+    static const void *of()
+    {
+        if constexpr (FORMAT == TENSOR_FP64)
+            return nullptr;
+        else
+            return (const void *)tensor_wgmma<FORMAT, MODE>;
     }
-    return nullptr;
+};
+
+const void *tensor_wgmma_kernel(tensor_format format, tensor_mode mode)
+{
+    return tensor_kernel<wgmma_kernels>(format, mode);
 }
 
 #else
 
-const void *tensor_wgmma_digested_kernel()
-{
-    return nullptr;
-}
-
-const void *tensor_wgmma_kernel(tensor_format, bool)
+const void *tensor_wgmma_kernel(tensor_format, tensor_mode)
 {
     return nullptr;
 }

@@ -69,6 +69,7 @@ double emulate_soak(const struct launch *launch)
     /* A Hopper takes mma.sync only in a build without wgmma. */
     const unsigned k = fake.cards[0].architecture < 80 ? 8 : 16;
     return tensor(launch, launch->args,
-                  launch->kernel == tensor_mma_digested_kernel() ? (struct tile){32, 32, k, 2}
-                                                                 : (struct tile){16, 256, 16, 4});
+                  launch->kernel == tensor_mma_kernel(TENSOR_FP16, TENSOR_DIGESTED)
+                      ? (struct tile){32, 32, k, 2}
+                      : (struct tile){16, 256, 16, 4});
 }

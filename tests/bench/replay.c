@@ -238,7 +238,8 @@ static const struct experiment *experiment_named(const char *name)
  * Hopper's kernels. */
 static bool this_build_can_replay(const char *experiment)
 {
-    return !text_equal(experiment, "tensor") || tensor_wgmma_kernel(TENSOR_FP16, false);
+    return !text_equal(experiment, "tensor") ||
+           tensor_wgmma_kernel(TENSOR_FP16, TENSOR_INDEPENDENT);
 }
 
 Test(replay, every_fit_gives_the_recorded_constants_and_model)

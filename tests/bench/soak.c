@@ -138,8 +138,8 @@ Test(soak, a_test_of_memory_that_is_blind_does_not_pass)
 
 static bool is_product(const struct launch *launch)
 {
-    return launch->kernel == tensor_wgmma_digested_kernel() ||
-           launch->kernel == tensor_mma_digested_kernel();
+    return launch->kernel == tensor_wgmma_kernel(TENSOR_FP16, TENSOR_DIGESTED) ||
+           launch->kernel == tensor_mma_kernel(TENSOR_FP16, TENSOR_DIGESTED);
 }
 
 static size_t wrong_warp;

@@ -67,7 +67,7 @@ Test(tensor, hoppers_code_on_a_later_card_skips_wgmma_and_fp8)
     const struct run *run = run_on(fake_b200, 90, NULL);
     expect_skipped(run, "instruction", "wgmma", "only on compute capability 9.0");
     expect_skipped(run, "format", "fp8",
-                   tensor_mma_kernel(TENSOR_FP8, false) ? "ARCHS=100" : "12.4");
+                   tensor_mma_kernel(TENSOR_FP8, TENSOR_INDEPENDENT) ? "ARCHS=100" : "12.4");
     cr_expect(is_called_mma_only(run, "tensor_bf16_gflop_per_s"));
 }
 
@@ -83,7 +83,7 @@ Test(tensor, hoppers_ceiling_never_comes_from_mma_sync_unannounced)
 {
     const struct run *run = run_on(fake_h100, 90, "instruction=mma");
     cr_expect_gt(written_constant(run, "tensor_fp16_mma_gflop_per_s"), 0);
-    if (tensor_wgmma_kernel(TENSOR_FP16, false)) {
+    if (tensor_wgmma_kernel(TENSOR_FP16, TENSOR_INDEPENDENT)) {
         cr_expect(isnan(written_constant(run, "tensor_fp16_gflop_per_s")));
         cr_expect(!is_called_mma_only(run_on(fake_h100, 90, NULL), "tensor_fp16_gflop_per_s"));
     } else {

@@ -32,8 +32,8 @@ static void expect_digest_of(struct code kernel, size_t elements)
 
 Test(soak, every_element_of_every_round_goes_into_the_digest)
 {
-    FOR_EACH_BUILD_FROM (70, kernel, "tensor_mma_digested.%u", TENSOR_FP16)
+    FOR_EACH_BUILD_FROM (70, kernel, "tensor_mma.%u.%u", TENSOR_FP16, TENSOR_DIGESTED)
         expect_digest_of(kernel, kernel.architecture < 75 ? 64 : 32);
-    FOR_THE_SM90A_BUILD (kernel, "tensor_wgmma_digested")
+    FOR_THE_SM90A_BUILD (kernel, "tensor_wgmma.%u.%u", TENSOR_FP16, TENSOR_DIGESTED)
         expect_digest_of(kernel, 128);
 }

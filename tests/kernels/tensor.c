@@ -57,11 +57,13 @@ Test(tensor, the_inner_loop_holds_every_mma_sync_of_the_stated_format)
         [TENSOR_FP8] = 89,  [TENSOR_INT8] = 75, [TENSOR_FP64] = 80};
     for (enum tensor_format format = TENSOR_FP16; format <= TENSOR_FP64; format++) {
         /* A toolkit before 12.4 builds no such kernel. */
-        if (format == TENSOR_FP8 && !tensor_mma_kernel(format, false))
+        if (format == TENSOR_FP8 && !tensor_mma_kernel(format, TENSOR_INDEPENDENT))
             continue;
-        FOR_EACH_BUILD_FROM (first_architecture[format], kernel, "tensor_mma.%u.false", format)
+        FOR_EACH_BUILD_FROM (first_architecture[format], kernel, "tensor_mma.%u.%u", format,
+                             TENSOR_INDEPENDENT)
             expect_every_product(kernel, format, false);
-        FOR_EACH_BUILD_FROM (first_architecture[format], kernel, "tensor_mma.%u.true", format)
+        FOR_EACH_BUILD_FROM (first_architecture[format], kernel, "tensor_mma.%u.%u", format,
+                             TENSOR_DEPENDENT)
             expect_every_product(kernel, format, true);
     }
 }
@@ -83,9 +85,9 @@ Test(tensor, wgmma_has_its_largest_shape_and_waits_only_in_the_dependent_kernel)
                                           [TENSOR_FP8] = "QGMMA.64x256x32.F32.E4M3.E4M3",
                                           [TENSOR_INT8] = "IGMMA.64x256x32.S8.S8"};
     for (enum tensor_format format = TENSOR_FP16; format <= TENSOR_INT8; format++) {
-        FOR_THE_SM90A_BUILD (kernel, "tensor_wgmma.%u.false", format)
+        FOR_THE_SM90A_BUILD (kernel, "tensor_wgmma.%u.%u", format, TENSOR_INDEPENDENT)
             expect_waits(kernel, opcodes[format], 0);
-        FOR_THE_SM90A_BUILD (kernel, "tensor_wgmma.%u.true", format)
+        FOR_THE_SM90A_BUILD (kernel, "tensor_wgmma.%u.%u", format, TENSOR_DEPENDENT)
             expect_waits(kernel, opcodes[format], TENSOR_WGMMA_SLICES);
     }
 }
