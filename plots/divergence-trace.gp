@@ -22,6 +22,7 @@ do for [run = 1:run_count] {
         extra = extra . bar(run, "0", "$1", 0.6) . (known(recalled("met")) ? bar(run, "$1", sprintf("%g", recalled("met")), 0.18) : "")
     }
 }
+extra_area = 'area_of(0, larger($1, recalled("met")), $2 + (run - 1) * bar_height - 0.4, $2 + run * bar_height - 0.4)'
 call 'panel.gp' '16 lanes leave early, then wait (pale)'
 
 x = '(variant("iteration") ? cell("iteration") : 36)'

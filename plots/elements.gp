@@ -14,6 +14,12 @@ lane_count = (lanes eq "runs" ? 1 : curve_count) * (lanes eq "curves" ? 1 : run_
 lane = sideways || look eq "bars" ? 0.8 / lane_count : 0
 lane_in = lane * x_room / (x_end - x_start)
 mark_in = look eq "bars" ? lane_in / 2 : smaller(0.045, sideways ? lane_in / 2 : 1)
+x_share(at) = (warp(at, log_x) - x_start) / (x_end - x_start)
+area_of(x1, x2, y1, y2) = sideways \
+    ? outline(frame_left + frame_width * y_share(y1), frame_left + frame_width * y_share(y2), \
+        frame_top + frame_height * x_share(x1), frame_top + frame_height * x_share(x2)) \
+    : outline(frame_left + frame_width * x_share(x1), frame_left + frame_width * x_share(x2), \
+        frame_bottom - frame_height * y_share(y1), frame_bottom - frame_height * y_share(y2))
 
 elements = extra
 markers = ""
@@ -70,7 +76,9 @@ do for [curve_at = 1:curve_count] {
                 print sprintf("series %d\t", series) . names[run] . (panel_title eq "" ? "" : ", " . panel_title) . \
                     (style_title[style] eq "" || style_title[style] eq panel_title ? "" : ", " . style_title[style]) . \
                     "\t" . (sideways ? "" : x_label . (bytes_x ? " (bytes)" : "")) . "\t" . y_label
-                markers = markers . data . pair(here, "$2") . sprintf(':(sprintf("%d|%%s|%%.7g%%s", %s, $2, $8 > 0 ? "|doubted" : ""))', series, \
+                area = look eq "bars" ? sprintf("area_of(%s - %g, %s + %g, %.10g, $2)", here, 0.45 * lane, here, 0.45 * lane, unwarp(y_start, log_y)) \
+                    : extra_area ne "" ? sprintf("(run = %d, %s)", run, extra_area) : '""'
+                markers = markers . data . pair(here, "$2") . sprintf(':(sprintf("%%s|%d|%%s|%%.7g%%s", %s, %s, $2, $8 > 0 ? "|doubted" : ""))', series, area, \
                     sideways ? "word(categories, int($1))" : "strcol(6)") . " with labels hypertext point" . dot . ", "
             } else {
                 if (!sideways || look ne "bars") { markers = markers . data . pair(here, "$2") . " with points" . dot . ", " }

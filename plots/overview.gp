@@ -83,7 +83,10 @@ do for [column_at = 1:column_count] {
     frame_width = cell_left + cell_in - 0.05 - frame_left
     set margins at screen across(frame_left), at screen across(frame_left + frame_width), \
         at screen down(frame_bottom), at screen down(heading_in)
-    call 'tics.gp' 'x' (log(0.8)) (log(largest) * frame_width / (frame_width - 0.3)) 10 0 0 ''
+    axis_start = log(0.8)
+    axis_end = log(largest) * frame_width / (frame_width - 0.3)
+    place_of(factor) = frame_left + frame_width * (log(factor) - axis_start) / (axis_end - axis_start)
+    call 'tics.gp' 'x' axis_start axis_end 10 0 0 ''
     set grid xtics back linecolor rgb "#E4E4E4" linewidth 0.6 linetype 1
     set label "slowdown, or speed-up from the cure (×)" right font small_font textcolor rgb ink \
         at screen across(frame_left + frame_width), down(frame_bottom + 0.25)
@@ -111,6 +114,12 @@ do for [column_at = 1:column_count] {
                 set object rectangle from 1, middle - 0.4 * bar_in to factor, middle + 0.4 * bar_in front linewidth 0.7 \
                     fillcolor rgb pen fillstyle solid (hollow ? 0 : is_cure ? 0.3 : 1) border linecolor rgb pen
                 set label rounded(factor) . (hollow ? "×?" : "×") at larger(factor, 1), middle offset character 0.4, 0 font ",8" textcolor rgb ink front
+                if (exists("titled_points")) {
+                    series = (row - 1) * run_count + run
+                    print sprintf("series %d\t", series) . names[run] . ", " . row_text[row] . (is_cure ? "\tspeed-up (×)" : "\tslowdown (×)")
+                    set label outline(place_of(1), place_of(factor), heading_in + middle - 0.4 * bar_in, heading_in + middle + 0.4 * bar_in) . \
+                        sprintf("|%d|%.7g", series, factor) . (hollow ? "|doubted" : "") at 1, middle hypertext point pointtype 7 linecolor rgb "#FF000000"
+                }
             }
             if (exists("census")) { print sprintf("curve 1 %d %d %s", run, factor > 0, row_name[row]) }
         }

@@ -54,12 +54,14 @@ y_label = ""
 #                      which only a full run has enough points for; or "marks", for nothing
 #   level              a value of y at which to draw a line
 #   extra              further plot elements, each followed by a comma
+#   extra_area         if they are bars for the points: an expression of $1, $2 and `run`, made with
+#                      area_of() in elements.gp, for where the report shows a point's value
 # For the next curve only, on_host = 1 draws it in grey: it measures the CPU, not the card.
 new_panel = 'curve_count = 0; point_count = 0; filled_rows = ""; on_host = 0; y = result; ' . \
     'y_low = ""; y_high = ""; y_model = ""; scale = "1"; source = experiment; log_x = 0; log_y = 0; ' . \
     'bytes_x = 0; x_from = NaN; x_to = NaN; y_from = 0; y_to = NaN; x_step = 0; y_step = 0; ' . \
     'x_tics = ""; x_shown = ""; categories = ""; look = "joined"; model_look = "curve"; lanes = "runs"; ' . \
-    'level = NaN; extra = ""; x_least = 1e300; x_most = -1e300; y_least = 1e300; y_most = -1e300; ' . \
+    'level = NaN; extra = ""; extra_area = ""; x_least = 1e300; x_most = -1e300; y_least = 1e300; y_most = -1e300; ' . \
     'unset logscale; set autoscale; unset label; unset arrow; unset object'
 
 # From the palette of Okabe and Ito, in an order that also keeps neighbours apart in grey.
@@ -93,6 +95,8 @@ small_text_in(text) = 0.9 * text_in(text)
 # From the page's top left corner.
 across(inches) = inches / (1.0 * width_in)
 down(inches) = 1 - inches / (1.0 * height_in)
+# The outline of a bar, in which the report shows its value.
+outline(left, right, top, bottom) = sprintf("M%.1f %.1fH%.1fV%.1fH%.1fz", 96 * left, 96 * top, 96 * right, 96 * bottom, 96 * left)
 
 smaller(a, b) = b < a ? b : a
 larger(a, b) = b > a ? b : a

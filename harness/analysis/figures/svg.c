@@ -65,8 +65,8 @@ static void print_escaped(FILE *out, const char *text)
         fprintf(out, strchr("&<>", *text) ? "&#%d;" : "%c", *text);
 }
 
-/* gnuplot does not escape a hypertext, so the scripts put only SERIES|X|Y in it, and |doubted. The
- * log has the line "series SERIES", the heading, and the labels of x and y, parted by tabs. */
+/* gnuplot does not escape a hypertext, so the scripts put only AREA|SERIES|X|Y in it, and |doubted.
+ * The log has the line "series SERIES", the heading, and the labels of x and y, parted by tabs. */
 static void print_title(const struct writer *writer, char *values)
 {
     char *opening = text_format("\nseries %s\t", strsep(&values, "|"));
@@ -92,6 +92,20 @@ static void print_title(const struct writer *writer, char *values)
     free(opening);
 }
 
+/* The title is the marker's own or, if AREA is an outline, that of the marker's bar. */
+static void end_marker(struct writer *writer, char *hypertext)
+{
+    const char *area = strsep(&hypertext, "|");
+    if (hypertext && *area) {
+        fputs("</path>", writer->out);
+        look_like(writer, "pointer-events='all'", "");
+        fprintf(writer->out, "<path class='area' d='%s'>", area);
+    }
+    if (hypertext)
+        print_title(writer, hypertext);
+    fputs("</path>", writer->out);
+}
+
 /* Such as: 6' transform='translate(48.73,139.46) scale(1.69)' color='rgb(  0, 114, 178)'/ */
 static void write_marker(struct writer *writer, char *use)
 {
@@ -106,9 +120,7 @@ static void write_marker(struct writer *writer, char *use)
               : type % 2 ? " stroke='currentColor' stroke-width='.28' pointer-events='all'"
                          : " fill='currentColor'");
     fprintf(writer->out, "<path d='%s%s>", outlines[shape], use);
-    if (writer->hypertext)
-        print_title(writer, strsep(&writer->hypertext, "'"));
-    fputs("</path>", writer->out);
+    end_marker(writer, strsep(&writer->hypertext, "'"));
     writer->hypertext = NULL;
 }
 

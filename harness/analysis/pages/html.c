@@ -149,3 +149,15 @@ void html_csv_link(FILE *page, const struct table *table, const char *file_name,
     HTML(page, "\">@</a>\n", label);
     free(csv);
 }
+
+void html_run_csv_link(FILE *page, const struct table *table, const char *stem, struct runs runs,
+                       size_t run)
+{
+    /* The number keeps apart two names that have one slug. */
+    char *slug = text_slug(runs.items[run].name);
+    char *file = runs.count > 1 ? text_format("%s-%zu-%.40s.csv", stem, run + 1, slug)
+                                : text_format("%s.csv", stem);
+    html_csv_link(page, table, file, runs.items[run].name);
+    free(file);
+    free(slug);
+}

@@ -4,7 +4,7 @@
  * scripts. report_style.h lists the classes that its markup may use. */
 
 #include "harness/core/base/text.h"
-#include "harness/core/store/table.h"
+#include "harness/core/store/runs.h"
 
 #include <stdio.h>
 
@@ -45,3 +45,6 @@ void html_close_table(FILE *page);
 
 /* A link that saves the table as a CSV file of that name. */
 void html_csv_link(FILE *page, const struct table *table, const char *file_name, const char *label);
+/* Such a link for a table of one of the runs, which names the link and, among several, the file. */
+void html_run_csv_link(FILE *page, const struct table *table, const char *stem, struct runs runs,
+                       size_t run);

@@ -8,6 +8,16 @@
 /* A browser takes seconds to lay out more. The CSV file always has every point. */
 enum { MOST_ROWS = 2000 };
 
+/* A row has a break between its keys and its results. That is as wide as the row where the row
+ * lacks room, and else nothing. */
+const char points_style[] =
+    ".points tr{display:flex;flex-wrap:wrap;padding:.25rem 0;border-bottom:1px solid #ddd}\n"
+    ".points tr::before{content:'';order:1;max-width:100%;"
+    "width:calc((var(--keys)*4.5rem + var(--runs)*6.5rem - 100%)*999)}\n"
+    ".points tr>:is(th,td){flex:1 1 2.5rem;padding:0 .25rem;border:0;text-align:left}\n"
+    ".points tr>:is(.run,td){order:2;flex-basis:6rem;text-align:right}\n"
+    ".points tbody th{font-weight:400;color:#555}\n";
+
 /* The points of one run that have this doubt or, if that is empty, this status. */
 struct trouble {
     doubt_set doubt;
@@ -79,7 +89,10 @@ void points_print_troubles(FILE *page, const struct matched_points *matched)
 
 static void print_headings(FILE *page, const struct matched_points *matched)
 {
-    fputs("<div class=\"wide long\"><table class=points><thead><tr>", page);
+    fprintf(page,
+            "<div class=\"wide long\"><table class=points style=\"--keys:%zu;--runs:%zu\">"
+            "<thead><tr>",
+            matched->keys.count, matched->runs.count);
     for (size_t key = 0; key < matched->keys.count; key++) {
         char *name = prose_name(matched->keys.items[key]);
         HTML(page, "<th>@", name);
@@ -87,7 +100,7 @@ static void print_headings(FILE *page, const struct matched_points *matched)
     }
     for (size_t run = 0; run < matched->runs.count; run++)
         if (matched->tables[run])
-            HTML(page, "<th>@<small>@</small>", matched->runs.items[run].name,
+            HTML(page, "<th class=run>@<small>@</small>", matched->runs.items[run].name,
                  prose_unit(matched->dictionaries[run].unit));
     fputs("\n<tbody>", page);
 }
@@ -111,7 +124,7 @@ static void print_row(FILE *page, const struct matched_points *matched, size_t p
     fputs("<tr>", page);
     for (size_t key = 0; key < matched->keys.count; key++) {
         char *text = matched_key_text(matched, point, key);
-        HTML(page, "<td>@", text);
+        HTML(page, "<th>@", text);
         free(text);
     }
     for (size_t run = 0; run < matched->runs.count; run++)
@@ -141,18 +154,9 @@ static void print_key(FILE *page, const struct matched_points *matched)
 static void print_files(FILE *page, const struct matched_points *matched)
 {
     fputs("<p class=remark>Save as CSV, with the intervals and every other column:<br>\n", page);
-    for (size_t run = 0; run < matched->runs.count; run++) {
-        if (!matched->tables[run])
-            continue;
-        /* The number keeps apart two names that have one slug. */
-        char *slug = text_slug(matched->runs.items[run].name);
-        char *file = matched->runs.count > 1
-                         ? text_format("%s-%zu-%.40s.csv", matched->experiment, run + 1, slug)
-                         : text_format("%s.csv", matched->experiment);
-        html_csv_link(page, matched->tables[run], file, matched->runs.items[run].name);
-        free(file);
-        free(slug);
-    }
+    for (size_t run = 0; run < matched->runs.count; run++)
+        if (matched->tables[run])
+            html_run_csv_link(page, matched->tables[run], matched->experiment, matched->runs, run);
     fputs("</p>\n", page);
 }
 

@@ -69,16 +69,26 @@ static char *overview_in_words(const struct report *report)
     return whole;
 }
 
+static void print_summary_files(const struct report *report)
+{
+    fputs("<p class=links>Save every constant as CSV, with its interval:<br>\n", report->page);
+    for (size_t run = 0; run < report->runs.count; run++)
+        html_run_csv_link(report->page, &report->runs.items[run].summary, "summary", report->runs,
+                          run);
+    fputs("</p>\n", report->page);
+}
+
 static void print_overview(const struct report *report)
 {
     FILE *page = report->page;
+    const bool has_overview = any_constant(&report->tables, is_headline_ratio);
     fputs("<div class=front>\n", page);
     if (any_constant(&report->tables, is_headline_ceiling)) {
         html_open_section(page, "ceilings", "Ceilings");
         constant_tables_print_ceilings(page, &report->tables);
         html_close_section(page);
     }
-    if (any_constant(&report->tables, is_headline_ratio)) {
+    if (has_overview) {
         html_open_section(page, OVERVIEW, "Overview of costs and cures");
         char *in_words = overview_in_words(report);
         print_figure(page, &report->figures.items[0], in_words);
@@ -86,9 +96,12 @@ static void print_overview(const struct report *report)
         html_open_details(page, "As a table");
         constant_tables_print_ratios(page, &report->tables);
         html_close_details(page);
+        print_summary_files(report);
         html_close_section(page);
     }
     fputs("</div>\n", page);
+    if (!has_overview && report->tables.count > 0)
+        print_summary_files(report);
 }
 
 static void print_differences(const struct report *report)
@@ -162,7 +175,7 @@ static void print_page(const struct report *report)
     for (size_t run = 0; run < report->runs.count; run++)
         words_add(&names, report->runs.items[run].name);
     char *title = prose_list(names, names.count);
-    html_open_page(page, title);
+    html_open_styled_page(page, title, points_style);
     free(title);
     words_free(&names);
 

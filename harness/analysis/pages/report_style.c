@@ -59,7 +59,6 @@ const char report_style[] =
     "th small{font-weight:400}\n"
     "td:first-child,th:first-child,.words td,.words th{text-align:left;white-space:normal}\n"
     "td:first-child{overflow-wrap:anywhere;min-width:6.5rem}\n"
-    ".points td:first-child{min-width:0;overflow-wrap:normal}\n"
     ".constants th+th,.readings th+th{width:8.5rem}\n"
     ".constants td,.readings td{white-space:normal}\n"
     "data{white-space:nowrap}\n"
@@ -67,7 +66,7 @@ const char report_style[] =
     /* A phone. */
     "@media screen and (max-width:52rem){h1{font-size:1.25rem}.answer{font-size:1rem}"
     ".pair,.front,dl{display:block}dd{margin-bottom:.4rem}table{font-size:.8rem}"
-    "th,td{padding:.3rem .25rem}td{white-space:normal}.points td+td{white-space:nowrap}"
+    "th,td{padding:.3rem .25rem}td{white-space:normal}"
     ".constants th+th,.readings th+th{width:28%}.name{display:none}"
     "tr:has(td+td+td) data{white-space:normal}"
     ".pair h3:first-child{margin-top:.8rem}}\n"

@@ -10,21 +10,23 @@ const char value_tip[] =
     "  values.set(figure, titles.map(title => [title.parentNode, title.textContent]));\n"
     "  titles.forEach(title => title.remove());\n"
     "}\n"
-    /* From the middle of a marker, and from the inside of a bar. */
+    "const is_marker = shape => shape.hasAttribute('transform');\n"
+    /* From the middle of a marker, and from the edge of a bar or a slice. */
     "function distance(shape, event) {\n"
     "  const box = shape.getBoundingClientRect();\n"
     "  const gap = (at, start, size) =>\n"
-    "    Math.max(0, Math.abs(at - start - size / 2) - (size > 12 ? size / 2 : 0));\n"
+    "    Math.max(0, Math.abs(at - start - size / 2) - (is_marker(shape) ? 0 : size / 2));\n"
     "  return Math.hypot(gap(event.clientX, box.x, box.width),\n"
     "                    gap(event.clientY, box.y, box.height));\n"
     "}\n"
     "function show(event) {\n"
+    "  document.querySelectorAll('.chosen').forEach(shape => shape.classList.remove('chosen'));\n"
     "  const near = (values.get(event.target.closest('figure')) || [])\n"
     "    .map(([shape, text]) => ({shape, text, distance: distance(shape, event)}))\n"
     "    .filter(each => each.distance < 24).sort((a, b) => a.distance - b.distance);\n"
-    /* Two cards' markers often lie on each other. */
-    "  const shown = near.filter(each => each.distance < near[0].distance + 1).slice(0, 3);\n"
-    "  document.querySelectorAll('.chosen').forEach(shape => shape.classList.remove('chosen'));\n"
+    /* Two cards' markers often lie on each other. Their bars never do. */
+    "  const shown = near.filter(each => each.distance < near[0].distance + 1)\n"
+    "    .filter((each, place) => place == 0 || place < 3 && is_marker(each.shape));\n"
     "  shown.forEach(each => each.shape.classList.add('chosen'));\n"
     "  tip.textContent = shown.map(each => each.text).join('\\n\\n');\n"
     "  tip.hidden = shown.length == 0;\n"

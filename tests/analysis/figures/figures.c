@@ -69,9 +69,7 @@ static void expect_every_curve(struct figures figures)
         cr_expect(!strstr(figure->bytes, "no result"), "%s", figure->name);
         cr_expect(strncmp(figure->bytes, "<svg ", 5) == 0 && !strstr(figure->bytes, " id=") &&
                   !strstr(figure->bytes, "href") && !strstr(figure->bytes, "onmouse"));
-        if (!text_equal(figure->name, OVERVIEW))
-            cr_expect_eq(count_of(figure->bytes, "<title>card "), census.points, "%s",
-                         figure->name);
+        cr_expect_eq(count_of(figure->bytes, "<title>card "), census.points, "%s", figure->name);
     }
 }
 

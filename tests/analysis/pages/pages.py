@@ -15,7 +15,7 @@ from typing import Any
 
 from selenium.webdriver import Keys
 
-from browser import DESKTOP, PAPER, PHONE, Browser
+from browser import DESKTOP, PAPER, PHONE, Browser, Screen
 
 SOURCE = Path(__file__).resolve().parents[3]
 DATA = SOURCE / "tests/data"
@@ -159,6 +159,30 @@ class FirstScreen(unittest.TestCase):
         self.assertTrue(browser.starts_on_screen(browser.one("#doubts")))
 
 
+# Points at three places in each painted bar. It fits if the shape that lights up is the bar, or holds it in its row.
+TIPS_IN_BARS = """
+return [...document.querySelectorAll('figure')].flatMap(figure => {
+  figure.scrollIntoView();
+  const areas = [...figure.querySelectorAll('.area')].map(area => area.getBoundingClientRect());
+  const top = Math.min(...areas.map(area => area.top)) - 1;
+  return [...figure.querySelectorAll('polygon')].filter(bar => !/#F3F3F3|243, 243, 243/i.test(bar.outerHTML))
+    .map(bar => bar.getBoundingClientRect()).filter(box => box.width > 0.5 && box.height > 0.5 && box.top > top)
+    .map(box => {
+      const tips = new Set([0.1, 0.5, 0.9].map(share => {
+        const [x, y] = box.width > box.height ? [share, 0.5] : [0.5, share];
+        show({target: figure, clientX: box.x + x * box.width, clientY: box.y + y * box.height});
+        return tip.textContent;
+      }));
+      const lit = figure.querySelector('.chosen');
+      lit?.classList.remove('chosen');
+      const area = lit?.getBoundingClientRect(), near = side => Math.abs(area[side] - box[side]) < 0.7;
+      return {figure: figure.closest('section').id, top: box.top, tips: [...tips],
+              fits: !!area && near('top') && near('bottom') && (near('left') || near('right'))};
+    });
+});
+"""
+
+
 class Values(unittest.TestCase):
     def test_a_marker_gives_its_exact_value_to_a_mouse_and_to_a_finger(self) -> None:
         recorded = {float(row["gb_per_s"]) for row in read_csv(H100 / "stride.csv")}
@@ -177,6 +201,47 @@ class Values(unittest.TestCase):
                 self.assertTrue(box["left"] >= 0 and box["right"] <= screen.width and box["top"] >= 0, box)
                 browser.point_at(browser.one("#stride h2"))
                 browser.wait_for(lambda: not tip.is_displayed())
+
+    def test_every_bar_gives_its_own_value_and_no_other_from_end_to_end(self) -> None:
+        for name, screen in ("one card", DESKTOP), ("two cards", DESKTOP), ("two cards", PHONE):
+            with self.subTest(name, width=screen.width):
+                browser.open(every_page()[name], screen)
+                bars = browser.evaluate(TIPS_IN_BARS)
+                self.assertLessEqual({"overview", "bandwidth", "placement", "divergence-trace"}, {bar["figure"] for bar in bars})
+                self.assertEqual([bar for bar in bars if len(bar["tips"]) != 1 or "\n\n" in bar["tips"][0] or not bar["fits"]][:3], [])
+
+    def test_a_bar_gives_what_its_run_recorded(self) -> None:
+        browser.open(report("--name", "one", "--name", "two", *SHIPPED))
+        bars = browser.evaluate(TIPS_IN_BARS)
+        tips = {figure: [bar["tips"][0] for bar in sorted(bars, key=lambda bar: bar["top"]) if bar["figure"] == figure]
+                for figure in ("bandwidth", "overview")}
+        runs = {name: {row["name"]: row for row in read_csv(run / "summary.csv")} for name, run in zip(("one", "two"), SHIPPED)}
+        self.assertEqual([(tip.split(",")[0], tip.split()[-1]) for tip in tips["bandwidth"]],
+                         [(name, rows[f"{rate}_gb_per_s"]["value"]) for rate in ("dram_read", "dram_write", "dram_copy", "dram_triad", "memcpy")
+                          for name, rows in runs.items()])
+        for name, rows in runs.items():
+            gather = rows["gather_slowdown"]
+            self.assertIn(f"{name}, {gather['headline']}\nslowdown (×): {gather['value']}", tips["overview"])
+
+    def test_the_constants_are_saved_from_the_overview_and_from_a_page_without_one(self) -> None:
+        browser.open(report(*SHIPPED), PHONE, scripts=False)
+        for link, run in zip(browser.all("#overview a.save"), SHIPPED, strict=True):
+            self.assertCountEqual(read_csv(browser.save(link)), read_csv(run / "summary.csv"))
+        browser.open(report(SHIPPED[0] / "health.csv"), scripts=False)
+        self.assertIn("loaded_sm_mhz", [row["name"] for row in read_csv(browser.save(browser.one("a[download='summary.csv']")))])
+
+    def test_no_table_of_points_cuts_or_breaks_a_number(self) -> None:
+        pages = every_page() | {"five cards": report(*SHIPPED, H100, H200, QUICK)}
+        for name in "one card", "two cards", "five cards":
+            for width in 320, PHONE.width, 850, DESKTOP.width:
+                with self.subTest(name, width=width):
+                    browser.open(pages[name], Screen(width, 800))
+                    browser.unfold()
+                    self.assertEqual(browser.evaluate(
+                        "return [...document.querySelectorAll('.long')].filter(table => table.scrollWidth > table.clientWidth + 1"
+                        " || [...table.querySelectorAll('td')].some(cell => { const text = new Range(); text.selectNodeContents(cell);"
+                        " return /^[-+.e\\d]+\\s*$/.test(cell.textContent) && text.getClientRects().length > 1; }))"
+                        ".map(table => table.closest('section').id)"), [])
 
     def test_the_table_has_every_point_of_both_cards_without_scripts(self) -> None:
         browser.open(report(H100, H200), PHONE, scripts=False)
@@ -528,9 +593,8 @@ class WholePage(unittest.TestCase):
                     if screen is PHONE:
                         browser.unfold()
                     self.assertLessEqual(browser.evaluate("return document.documentElement.scrollWidth"), screen.width)
-                    # Only a table of points may scroll sideways.
                     self.assertEqual(browser.evaluate(
-                        "return [...document.querySelectorAll('.wide:not(.long)')].filter(e => e.checkVisibility()"
+                        "return [...document.querySelectorAll('.wide')].filter(e => e.checkVisibility()"
                         " && e.scrollWidth > e.clientWidth + 1).map(e => e.textContent.slice(0, 80))"), [])
 
     def test_it_loads_nothing_and_its_script_does_not_fail(self) -> None:

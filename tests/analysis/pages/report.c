@@ -41,14 +41,14 @@ static const char *answer_in(const char *page)
 Test(report, two_cards_make_one_file_under_4_mb_with_every_experiment)
 {
     const char *page = page_of(LATEST_H100, LATEST_H200);
-    const size_t experiments = loaded(LATEST_H100)->points_count;
+    const size_t experiments = loaded(LATEST_H100)->points_count, files = 2 * (experiments + 1);
     cr_expect_lt(strlen(page), 4000000);
     cr_expect_eq(count_of(page, "<section class=experiment"), experiments);
     cr_expect_eq(count_of(page, "<figure role=img aria-label="), experiments + 1);
-    cr_expect_eq(count_of(page, " href=\"data:text/csv"), 2 * experiments);
+    cr_expect_eq(count_of(page, " href=\"data:text/csv"), files);
     cr_expect_eq(count_of(page, " download=\"latency-2-h200.csv\""), 1);
     cr_expect_eq(count_of(page, " href="),
-                 count_of(page, " href=\"#") + count_of(page, " href=#") + 2 * experiments);
+                 count_of(page, " href=\"#") + count_of(page, " href=#") + files);
     cr_expect_eq(count_of(page, " src="), 0);
     cr_expect_lt(strstr(page, "<p class=answer>"), strstr(page, "<div id=doubts>"));
     cr_expect_lt(strstr(page, "<div id=doubts>"), strstr(page, "<h2>Ceilings"));
@@ -178,10 +178,10 @@ Test(report, runs_with_unlike_points_share_one_table)
     const char *other = small_run("other");
     edit_file(other, "sweep.csv", "a,2,ok,200", "a,10,ok,200.125");
     cr_expect_str_eq(
-        part_of(part_of(page_of(small_run("first"), other), "<table class=points>", "</div>"),
+        part_of(part_of(page_of(small_run("first"), other), "<table class=points", "</div>"),
                 "<tbody>", "</table>"),
-        "<tr><td>a<td>1<td>100<td>100\n<tr><td>a<td>2<td>200<td>–\n<tr><td>a<td>3<td>300<td>300\n<"
-        "tr><td>a<td>10<td>–<td>200.125\n");
+        "<tr><th>a<th>1<td>100<td>100\n<tr><th>a<th>2<td>200<td>–\n<tr><th>a<th>3<td>300<td>300\n<"
+        "tr><th>a<th>10<td>–<td>200.125\n");
 }
 
 Test(report, what_users_wrote_stays_text)
