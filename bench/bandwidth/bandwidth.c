@@ -376,11 +376,12 @@ const struct experiment bandwidth_experiment = {
              .description = "Rate of a triad in DRAM: two reads for each write",
              .headline = "DRAM triad"},
 
-            /* The driver has more than one speed, so a change in it is no fault of the card. */
+            /* The driver has two speeds, 15% apart, which are no fault of the card. */
             {.name = "memcpy_gb_per_s",
              .unit = UNIT_GB_PER_S,
-             .better = BETTER_NEITHER,
+             .better = BETTER_HIGHER,
              .kind = KIND_FIT,
+             .spread_pct = 20,
              .description =
                  "Rate of the toolkit's own copy within DRAM, counting reads and writes"},
             {.name = "l2_read_gb_per_s",

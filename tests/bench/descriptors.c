@@ -138,6 +138,23 @@ static void check_constants(const struct experiment *experiment)
     }
 }
 
+static void check_directions(const struct experiment *experiment)
+{
+    for (size_t i = 0; i < MAX_CONSTANTS && experiment->constants[i].name; i++) {
+        const struct constant_spec *spec = &experiment->constants[i];
+        if (unit_is_rate(spec->unit))
+            cr_expect_eq(spec->better, BETTER_HIGHER, "%s", spec->name);
+        if (unit_nanoseconds(spec->unit) > 0)
+            cr_expect_eq(spec->better, BETTER_LOWER, "%s", spec->name);
+    }
+}
+
+/* One that varies between sound cards states that in spread_pct. */
+Test(descriptors, a_higher_rate_and_a_shorter_time_are_always_gains)
+{
+    for_every_experiment(check_directions);
+}
+
 Test(descriptors, constants_are_unique_in_a_run)
 {
     for_every_experiment(check_constants);

@@ -245,6 +245,12 @@ static void add_hindsight(const struct run *run, struct constants *constants)
         /* Release 1.1 put most of these calls down to the link. */
         if (text_equal(constant->experiment, "allocation"))
             constant->subject = SUBJECT_HOST;
+        /* Releases 1.0 and 1.1 gave it no direction, where an allowance for the driver's two speeds
+         * was enough. */
+        if (text_equal(constant->name, "memcpy_gb_per_s") && constant->better == BETTER_NEITHER) {
+            constant->better = BETTER_HIGHER;
+            constant->spread_pct = 20;
+        }
     }
 }
 
