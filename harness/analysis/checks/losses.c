@@ -27,7 +27,10 @@ static char *describe(const struct weighing *weighing)
 {
     const struct constant *figure = &weighing->figure;
     const struct difference difference = weighing->difference;
-    char *words = text_format("%s %s", figure->experiment, figure->name);
+    char *words = difference_is_of_case(difference)
+                      ? text_format("the %s of %s %s", case_name(figure->kind), figure->experiment,
+                                    figure->name)
+                      : text_format("%s %s", figure->experiment, figure->name);
     if (difference.verdict == VERDICT_FAILED)
         text_append(&words, " ", "failed");
     else if (weighing->result == RESULT_NOT_MEASURED)

@@ -251,3 +251,11 @@ struct words setup_differences(struct runs runs)
             words_add(&differing, keys[i]);
     return differing;
 }
+
+const struct difference *line_first_of_case(const struct line_up *line, size_t runs)
+{
+    for (size_t run = 1; run < runs; run++)
+        if (difference_is_of_case(line->entries[run].difference))
+            return &line->entries[run].difference;
+    return NULL;
+}

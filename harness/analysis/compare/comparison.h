@@ -58,3 +58,5 @@ void comparison_narrow(struct comparison *comparison, const struct selection *se
 /* The keys of run.csv that describe the set-up and differ among the runs. The caller frees the
  * list. */
 struct words setup_differences(struct runs runs);
+/* The first difference whose verdict is on the line's slow or cured case, or NULL. */
+const struct difference *line_first_of_case(const struct line_up *line, size_t runs);

@@ -130,7 +130,8 @@ static void add_verdict(struct text_table *table, const struct line_up *line, si
 {
     const struct entry entry = line->entries[run];
     char *text = text_copy(entry.compared ? verdict_names[entry.difference.verdict] : "");
-    if (entry.difference.behind.unit && format != FORMAT_LATEX)
+    if (entry.difference.behind.unit && !difference_is_of_case(entry.difference) &&
+        format != FORMAT_LATEX)
         text_append(&text, " ", "(%s)", difference_behind_text(entry.difference).text);
     if (entry.compared && line_doubts(line, run))
         text_append(&text, ", ", "doubted");
@@ -162,39 +163,39 @@ static void add_title(struct text_table *table, const struct line_up *line, cons
     free(title);
 }
 
-static void add_value(struct text_table *table, double value, struct titled_unit unit)
+static void add_value(struct text_table *table, struct estimate estimate, struct titled_unit unit,
+                      enum text_format format)
 {
-    latex_add_estimate(table, estimate_in(estimate_exact(value), unit));
+    if (format == FORMAT_LATEX)
+        latex_add_estimate(table, estimate_in(estimate, unit));
+    else
+        TEXT_TABLE_ADD(table, as_rounded(estimate.value).text);
 }
 
-static bool is_judged_by_its_case(struct difference difference)
+static void add_case_behind(struct text_table *table, const struct line_up *line, size_t runs,
+                            enum text_format format)
 {
-    return difference.behind.unit && difference.verdict != VERDICT_DIFFERS;
-}
-
-/* A larger slowdown that is "better" would read as a misprint, and a paper's column has no room
- * for the reason beside it. So the verdict stands in a row of the figure that it rests on. */
-static void add_case_behind(struct text_table *table, const struct line_up *line, size_t runs)
-{
-    size_t first = 1;
-    while (first < runs && !is_judged_by_its_case(line->entries[first].difference))
-        first++;
-    if (first == runs)
+    const struct difference *example = line_first_of_case(line, runs);
+    if (!example)
         return;
-    const struct difference example = line->entries[first].difference;
-    const struct titled_unit unit = unit_title(example.behind.unit, example.behind.baseline);
-    text_table_add(table, "its %s case (%s)", line->kind == KIND_CURE ? "cured" : "slow",
-                   unit.name);
-    add_value(table, example.behind.baseline, unit);
+    const struct titled_unit unit = unit_title(example->behind.unit, example->behind.baseline);
+    if (format == FORMAT_LATEX) {
+        text_table_add(table, "its %s (%s)", case_name(line->kind), unit.name);
+    } else {
+        TEXT_TABLE_ADD(table, line->experiment);
+        text_table_add(table, "%s, %s", line->name, case_name(line->kind));
+        TEXT_TABLE_ADD(table, example->behind.unit);
+    }
+    add_value(table, estimate_exact(example->behind.baseline), unit, format);
     for (size_t run = 1; run < runs; run++) {
         const struct difference difference = line->entries[run].difference;
-        if (!is_judged_by_its_case(difference)) {
+        if (!difference_is_of_case(difference)) {
             TEXT_TABLE_ADD(table, "", "", "");
             continue;
         }
-        add_value(table, difference.behind.other, unit);
+        add_value(table, estimate_exact(difference.behind.other), unit, format);
         text_table_add(table, "%.3f", difference.behind.other / difference.behind.baseline);
-        add_verdict(table, line, run, FORMAT_LATEX);
+        add_verdict(table, line, run, format);
     }
 }
 
@@ -208,24 +209,19 @@ static void add_line(struct text_table *table, const struct line_up *line, size_
         TEXT_TABLE_ADD(table, line->experiment, line->name, line->unit);
     for (size_t run = 0; run < runs; run++) {
         const struct entry entry = line->entries[run];
-        if (format == FORMAT_LATEX)
-            latex_add_estimate(
-                table, estimate_in((struct estimate){entry.value, entry.low, entry.high}, unit));
-        else
-            TEXT_TABLE_ADD(table, as_rounded(entry.value).text);
+        add_value(table, (struct estimate){entry.value, entry.low, entry.high}, unit, format);
         if (run == 0)
             continue;
         if (isfinite(entry.difference.ratio))
             text_table_add(table, "%.3f", entry.difference.ratio);
         else
             TEXT_TABLE_ADD(table, "");
-        if (format == FORMAT_LATEX && is_judged_by_its_case(entry.difference))
+        if (difference_is_of_case(entry.difference))
             TEXT_TABLE_ADD(table, "");
         else
             add_verdict(table, line, run, format);
     }
-    if (format == FORMAT_LATEX)
-        add_case_behind(table, line, runs);
+    add_case_behind(table, line, runs, format);
 }
 
 static bool has_part(const struct comparison *comparison, enum part part)
@@ -261,11 +257,13 @@ static void print_lines(const struct comparison *comparison, enum part part, con
 static void print_csv(const struct comparison *comparison)
 {
     struct table table =
-        table_with_columns(COMPARISON_HEADER ",unit,low,high,baseline_low,baseline_high");
+        table_with_columns(COMPARISON_HEADER ",unit,low,high,baseline_low,baseline_high,"
+                                             "case_value,case_baseline,case_unit");
     for (size_t i = 0; i < comparison->line_count; i++) {
         const struct line_up *line = &comparison->lines[i];
         for (size_t run = 1; run < comparison->runs.count; run++) {
             const struct entry entry = line->entries[run];
+            const char *case_unit = entry.difference.behind.unit;
             if (entry.compared)
                 TABLE_ADD(&table, line->experiment, line->name, comparison->runs.items[run].name,
                           as_cell(entry.value).text, as_cell(line->entries[0].value).text,
@@ -273,7 +271,10 @@ static void print_csv(const struct comparison *comparison)
                           verdict_names[entry.difference.verdict],
                           doubts_text(line_doubts(line, run)).text, subject_names[line->subject],
                           line->unit, as_cell(entry.low).text, as_cell(entry.high).text,
-                          as_cell(line->entries[0].low).text, as_cell(line->entries[0].high).text);
+                          as_cell(line->entries[0].low).text, as_cell(line->entries[0].high).text,
+                          case_unit ? as_cell(entry.difference.behind.other).text : "",
+                          case_unit ? as_cell(entry.difference.behind.baseline).text : "",
+                          case_unit ? case_unit : "");
         }
     }
     csv_print(&table, stdout);

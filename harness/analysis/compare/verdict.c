@@ -111,6 +111,16 @@ struct difference difference_between(const struct constant *baseline, const stru
                                {before.value, after.value, baseline->control_unit}};
 }
 
+bool difference_is_of_case(struct difference difference)
+{
+    return difference.behind.unit && difference.verdict != VERDICT_DIFFERS;
+}
+
+const char *case_name(enum kind kind)
+{
+    return kind == KIND_CURE ? "cured case" : "slow case";
+}
+
 struct behind_text difference_behind_text(struct difference difference)
 {
     struct behind_text behind = {""};

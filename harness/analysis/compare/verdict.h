@@ -10,7 +10,7 @@ enum verdict {
     VERDICT_SAME,
     VERDICT_BETTER,
     VERDICT_WORSE,
-    /* A clear change that is neither a gain nor a loss. */
+    /* A clear change that is not judged. */
     VERDICT_DIFFERS,
     /* The noise is too large to say. */
     VERDICT_UNCLEAR,
@@ -42,6 +42,12 @@ struct difference difference_of(struct estimate baseline, struct estimate other,
 /* Also judges a ratio by the results behind it, and notices a cure that has stopped working. */
 struct difference difference_between(const struct constant *baseline, const struct constant *other,
                                      double noise);
+
+/* Whether the verdict is on the result behind a ratio. It must then be shown beside that result:
+ * beside the ratio, a slowdown that grew would read as "better". */
+bool difference_is_of_case(struct difference difference);
+/* "slow case" or "cured case". */
+const char *case_name(enum kind kind);
 
 /* Whether `compare --fail-above` stops at it. */
 bool difference_fails(struct difference difference, double allowed_loss);

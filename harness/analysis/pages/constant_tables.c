@@ -154,30 +154,50 @@ static void print_caption(const struct listing *listing, const struct line_up *l
         HTML(listing->page, "<small class=name>@</small>", line->name);
 }
 
-static void print_verdict(FILE *page, struct difference difference)
+static void print_verdict(FILE *page, enum verdict verdict, double ratio)
 {
-    const char *verdict = verdict_names[difference.verdict];
-    const struct short_text ratio = as_prose(difference.ratio, unit_name(UNIT_RATIO));
-    const char *unit = difference.behind.unit;
-    if (*ratio.text && !unit && difference.verdict != VERDICT_SAME)
-        HTML(page, "<small class=@>@, @</small>", verdict, verdict, ratio.text);
+    const char *name = verdict_names[verdict];
+    const struct short_text times = as_prose(ratio, unit_name(UNIT_RATIO));
+    if (*times.text && verdict != VERDICT_SAME)
+        HTML(page, "<small class=@>@, @</small>", name, name, times.text);
     else
-        HTML(page, "<small class=@>@</small>", verdict, verdict);
-    if (unit)
-        HTML(page, "<small>this case: @ against @</small>",
-             as_prose(difference.behind.other, unit).text,
-             as_prose(difference.behind.baseline, unit).text);
+        HTML(page, "<small class=@>@</small>", name, name);
+}
+
+static void print_value(FILE *page, double value, const char *unit)
+{
+    if (isnan(value))
+        fputs("<td>–", page);
+    else
+        HTML(page, "<td><data value=\"@\" title=\"@\">@</data>", as_cell(value).text,
+             as_cell(value).text, as_prose(value, unit).text);
+}
+
+static void print_case_behind(FILE *page, const struct line_up *line, size_t runs)
+{
+    const struct difference *example = line_first_of_case(line, runs);
+    if (!example)
+        return;
+    HTML(page, "<tr class=case><td>its @", case_name(line->kind));
+    print_value(page, example->behind.baseline, example->behind.unit);
+    for (size_t run = 1; run < runs; run++) {
+        const struct difference difference = line->entries[run].difference;
+        if (!difference_is_of_case(difference)) {
+            fputs("<td>", page);
+            continue;
+        }
+        print_value(page, difference.behind.other, difference.behind.unit);
+        print_verdict(page, difference.verdict,
+                      difference.behind.other / difference.behind.baseline);
+    }
+    fputc('\n', page);
 }
 
 static void print_cell(const struct listing *listing, struct listed_constant listed, size_t run)
 {
     FILE *page = listing->page;
     const struct entry entry = listed.line->entries[run];
-    if (isnan(entry.value))
-        fputs("<td>–", page);
-    else
-        HTML(page, "<td><data value=\"@\" title=\"@\">@</data>", as_cell(entry.value).text,
-             as_cell(entry.value).text, as_prose(entry.value, listed.line->unit).text);
+    print_value(page, entry.value, listed.line->unit);
     const double pct_of_peak =
         parse_number(summary_text(listing->tables, listed, run, "pct_of_peak"));
     if (!isnan(pct_of_peak))
@@ -186,8 +206,8 @@ static void print_cell(const struct listing *listing, struct listed_constant lis
     const char *headline = summary_text(listing->tables, listed, run, "headline");
     if (listing->choice == CEILINGS && *headline && !text_equal(headline, listed.line->headline))
         HTML(page, "<small>@</small>", headline);
-    if (run > 0 && entry.compared)
-        print_verdict(page, entry.difference);
+    if (run > 0 && entry.compared && !difference_is_of_case(entry.difference))
+        print_verdict(page, entry.difference.verdict, entry.difference.ratio);
     if (entry.doubts)
         HTML(page, "<small><a class=doubt href=#doubts title=\"@\">doubted</a></small>",
              doubts_text(entry.doubts).text);
@@ -219,6 +239,7 @@ static size_t print_table(const struct listing *listing, enum subject subject)
         for (size_t run = 0; run < listing->tables->comparison.runs.count; run++)
             print_cell(listing, listed, run);
         fputc('\n', listing->page);
+        print_case_behind(listing->page, listed.line, listing->tables->comparison.runs.count);
     }
     if (printed > 0)
         html_close_table(listing->page);

@@ -30,10 +30,11 @@ static const char *const verdict_meanings[VERDICT_COUNT] = {
     [VERDICT_SAME] = "The change and both intervals are within 3%.",
     [VERDICT_BETTER] = "A gain that is larger than the noise. The number after it is this run's "
                        "value over the first run's.",
-    [VERDICT_WORSE] = "A loss that is larger than the noise. Where a cost or a cure shows “this "
-                      "case”, either verdict is on that rate or time, not on the ratio.",
-    [VERDICT_DIFFERS] =
-        "A clear change that is neither a gain nor a loss, such as in a cache's size.",
+    [VERDICT_WORSE] =
+        "A loss that is larger than the noise. A cost or a cure is judged by its slow "
+        "or its cured case, which then has a row of its own.",
+    [VERDICT_DIFFERS] = "A clear change that is not judged: in a size, in a model's error, or in a "
+                        "ratio that its control may have moved.",
     [VERDICT_UNCLEAR] = "The noise is too large to say.",
     [VERDICT_MISSING] = "The first run has the constant, and this one does not.",
     [VERDICT_NEW] = "This run has the constant, and the first does not.",

@@ -61,6 +61,7 @@ const char report_style[] =
     "td:first-child{overflow-wrap:anywhere;min-width:6.5rem}\n"
     ".constants th+th,.readings th+th{width:8.5rem}\n"
     ".constants td,.readings td{white-space:normal}\n"
+    "tr:has(+.case) td{border-bottom:0}.case td:first-child{padding-left:1.2rem}\n"
     "data{white-space:nowrap}\n"
     ".host{background:#f3f3f3}\n"
     /* A phone. */

@@ -98,7 +98,8 @@ Test(compare, the_gate_stops_at_a_loss_above_its_limit)
         WARPGAUGE("compare", "--format", "csv", "--fail-above", "5", H100, slower);
     cr_expect_eq(stopped.status, 4);
     cr_expect_eq(strstr(stopped.out, "experiment,name,run,value,baseline,ratio,verdict,doubts,"
-                                     "subject,unit,low,high,baseline_low,baseline_high\n"),
+                                     "subject,unit,low,high,baseline_low,baseline_high,"
+                                     "case_value,case_baseline,case_unit\n"),
                  stopped.out);
     cr_expect(
         strstr(stopped.out,

@@ -32,15 +32,10 @@ Test(real_gate, a_faster_card_is_worse_in_nothing)
     const struct outcome_of_program faster =
         WARPGAUGE("compare", "--fail-above", "1", H100_OF_1_1, H200_OF_1_1);
     ASSERT_STATUS(faster, 0);
-    EXPECT_HAS(faster.out, "1.161  better (126 GB/s to 155 GB/s)");
-    const char *csv = WARPGAUGE("compare", "--format", "csv", H100_OF_1_1, H200_OF_1_1).out;
-    const char *memcpy_row = strstr(csv, "memcpy_gb_per_s");
-    const char *differs = strstr(memcpy_row, ",differs,,card,");
-    cr_expect(differs && differs < strchr(memcpy_row, '\n'));
     EXPECT_HAS(
         WARPGAUGE("compare", "--fail-above", "5", "--only", "gather*", H200_OF_1_1, H100_OF_1_1)
             .err,
-        "gather_slowdown is worse by 18.5%, from 155 GB/s to 126 GB/s");
+        "the slow case of stride gather_slowdown is worse by 18.5%, from 155 GB/s to 126 GB/s");
 }
 
 Test(real_gate, without_its_control_a_ratio_is_judged_by_itself_and_that_is_said)
@@ -57,6 +52,18 @@ static struct outcome_of_program gate_after(const char *folder, const char *glob
     const char *before = stored(run);
     plant(run, &(struct fault){.glob = glob, factor});
     return WARPGAUGE("compare", "--fail-above", "5", before, stored(run));
+}
+
+Test(real_gate, memcpy_may_take_the_drivers_other_speed_but_a_larger_change_is_judged)
+{
+    const struct words runs = WORDS(H100, H200_OF_1_1, LATEST_H200);
+    for (size_t i = 0; i < runs.count; i++) {
+        ASSERT_STATUS(gate_after(runs.items[i], "memcpy_gb_per_s", 0.85), 0);
+        EXPECT_HAS(gate_after(runs.items[i], "memcpy_gb_per_s", 0.7).err,
+                   "memcpy_gb_per_s is worse");
+    }
+    EXPECT_HAS(WARPGAUGE("compare", "--only", "memcpy*", H100_OF_1_1, H200_OF_1_1).out,
+               "1.419  better");
 }
 
 Test(real_gate, a_halved_link_slow_launches_and_a_dead_cure_are_caught_on_every_host)

@@ -35,7 +35,7 @@ Test(tables, latex_holds_only_tables_and_a_label_stays_text)
     EXPECT_HAS(latex.err, "the set-up differs in gpu_name");
 }
 
-Test(tables, in_latex_a_verdict_stands_beside_the_figure_that_it_rests_on)
+Test(tables, a_verdict_stands_beside_the_figure_that_it_rests_on)
 {
     const char *latex = WARPGAUGE("compare", "--format", "latex", "--only", "gather_slowdown",
                                   "--name", "old", "--name", "new", H100_OF_1_1, H200_OF_1_1)
@@ -43,6 +43,15 @@ Test(tables, in_latex_a_verdict_stands_beside_the_figure_that_it_rests_on)
     EXPECT_HAS(latex, "constant & old & new & ratio & verdict");
     EXPECT_HAS(latex, " &  \\\\\nits slow case (GB/s) & $126$ & $155$ & 1.227 & better \\\\\n");
     cr_expect_eq(count_of(latex, "better"), 1);
+    const char *markdown = WARPGAUGE("compare", "--format", "markdown", "--only", "gather_slowdown",
+                                     H100_OF_1_1, H200_OF_1_1)
+                               .out;
+    EXPECT_HAS(markdown, "| 1.161 |  |\n| stride | gather_slowdown, slow case | GB/s | 126 | 155 | "
+                         "1.227 | better |\n");
+    const char *csv = WARPGAUGE("compare", "--format", "csv", "--only", "gather_slowdown",
+                                H100_OF_1_1, H200_OF_1_1)
+                          .out;
+    EXPECT_HAS(csv, ",154.7714,126.1597,GB/s\n");
 }
 
 Test(tables, a_row_names_its_experiment_and_plain_fp16_is_not_the_tensor_cores)
@@ -109,7 +118,7 @@ Test(tables, show_takes_only_what_is_named_and_every_listing_has_the_interval)
                  4);
     ASSERT_STATUS(WARPGAUGE("show", "--only", "darm*", H100), 2);
     EXPECT_HAS(WARPGAUGE("compare", "--format", "csv", "--only", "dram_read*", H100, H200).out,
-               ",card,GB/s,4626.124,4631.711,3241.622,3242.405\n");
+               ",card,GB/s,4626.124,4631.711,3241.622,3242.405,,,\n");
 }
 
 Test(tables, a_doubted_figure_is_marked)

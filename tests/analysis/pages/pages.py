@@ -144,6 +144,19 @@ class FirstScreen(unittest.TestCase):
         self.assertEqual(browser.one(".no-doubts").text, "No doubts.")
         self.assertTrue(browser.starts_on_screen(browser.one("#ceilings td")))
 
+    def test_no_verdict_stands_beside_a_number_that_moved_the_other_way(self) -> None:
+        runs = DATA / "release-1.1/h100", DATA / "release-1.1/h200"
+        for order in runs, runs[::-1]:
+            browser.open(report(*order), scripts=False)
+            rows = browser.evaluate("return [...document.querySelectorAll('.constants tr:has(.better, .worse)')].map(row => [row.textContent,"
+                                    " ...[...row.querySelectorAll('data')].map(data => +data.value), !!row.querySelector('.better')])")
+            self.assertTrue(any("slow case" in text for text, *_ in rows))
+            for text, first, second, is_better in rows:
+                if "/s" in text or "_speedup" in text:
+                    self.assertEqual(second > first, is_better, text)
+                elif "_slowdown" in text:
+                    self.assertEqual(second < first, is_better, text)
+
     def test_the_first_fp32_on_a_phone_is_the_cards(self) -> None:
         browser.open(report(H100, H200), PHONE)
         names = browser.texts("#ceilings td:first-child")
@@ -220,8 +233,8 @@ class Values(unittest.TestCase):
                          [(name, rows[f"{rate}_gb_per_s"]["value"]) for rate in ("dram_read", "dram_write", "dram_copy", "dram_triad", "memcpy")
                           for name, rows in runs.items()])
         for name, rows in runs.items():
-            gather = rows["gather_slowdown"]
-            self.assertIn(f"{name}, {gather['headline']}\nslowdown (×): {gather['value']}", tips["overview"])
+            cost = rows["stride_32_slowdown"]
+            self.assertIn(f"{name}, {cost['headline']}\nslowdown (×): {cost['value']}", tips["overview"])
 
     def test_the_constants_are_saved_from_the_overview_and_from_a_page_without_one(self) -> None:
         browser.open(report(*SHIPPED), PHONE, scripts=False)
@@ -239,7 +252,7 @@ class Values(unittest.TestCase):
                     browser.unfold()
                     self.assertEqual(browser.evaluate(
                         "return [...document.querySelectorAll('.long')].filter(table => table.scrollWidth > table.clientWidth + 1"
-                        " || [...table.querySelectorAll('td')].some(cell => { const text = new Range(); text.selectNodeContents(cell);"
+                        " || [...table.querySelectorAll('td, th')].some(cell => { const text = new Range(); text.selectNodeContents(cell);"
                         " return /^[-+.e\\d]+\\s*$/.test(cell.textContent) && text.getClientRects().length > 1; }))"
                         ".map(table => table.closest('section').id)"), [])
 
