@@ -95,8 +95,8 @@ static void print_title(const struct writer *writer, char *values)
 /* The title is the marker's own or, if AREA is an outline, that of the marker's bar. */
 static void end_marker(struct writer *writer, char *hypertext)
 {
-    const char *area = strsep(&hypertext, "|");
-    if (hypertext && *area) {
+    const char *area = hypertext ? strsep(&hypertext, "|") : "";
+    if (*area) {
         fputs("</path>", writer->out);
         look_like(writer, "pointer-events='all'", "");
         fprintf(writer->out, "<path class='area' d='%s'>", area);
