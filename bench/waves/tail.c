@@ -60,6 +60,9 @@ static void measure(struct trial *trial, struct point point)
                          });
 
     const struct sm_load load = sm_load_of(trial, args.records, launch.blocks);
+    const size_t earlier = (size_t)((ceil(blocks / wave) - 1) * wave);
+    trial_detail(trial, "sms_in_last_wave",
+                 sm_load_of(trial, args.records + earlier, launch.blocks - earlier).sms_used);
     trial_detail(trial, "blocks", blocks);
     trial_detail(trial, "exact_waves", blocks / wave);
     trial_detail(trial, "sms_used", load.sms_used);
@@ -148,6 +151,9 @@ const struct experiment tail_experiment = {
              .unit = UNIT_COUNT,
              .description = "the grid's size in waves, extra blocks included"},
             {.name = "sms_used", .unit = UNIT_COUNT, .description = "SMs that ran a block"},
+            {.name = "sms_in_last_wave",
+             .unit = UNIT_COUNT,
+             .description = "SMs that ran a block of the last wave"},
             {.name = "most_blocks_on_sm",
              .unit = UNIT_COUNT,
              .description = "blocks that the busiest SM ran"},

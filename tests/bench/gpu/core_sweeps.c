@@ -41,6 +41,14 @@ Test(tail, one_block_more_than_a_wave_starts_another)
     cr_expect_eq(
         cell_of(run, "tail", "variant=issue-bound waves=1 extra_blocks=1", "most_blocks_on_sm"), 2);
     cr_expect_lt(cell_of(run, "tail", "variant=latency-bound waves=0.5", "slowdown"), 1.05);
+    /* An SM with no block of the second wave idles for half the time. */
+    const char *const grids[] = {"variant=latency-bound waves=1 extra_blocks=1",
+                                 "variant=latency-bound waves=1.5"};
+    for (unsigned i = 0; i < 2; i++) {
+        const double share =
+            cell_of(run, "tail", grids[i], "sms_in_last_wave") / figure_of_card(run, "sm_count");
+        cr_expect_float_eq(cell_of(run, "tail", grids[i], "utilisation_pct"), 50 + 50 * share, 3);
+    }
 }
 
 Test(transfer, small_copies_are_all_latency)
