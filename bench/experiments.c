@@ -9,6 +9,7 @@
 #define EXPERIMENTS(X) \
     X(divergence_loop) \
     X(divergence_trace) \
+    X(divergence_order) \
     X(divergence_branch) \
     X(divergence_nest) \
     X(divergence_imbalance) \

@@ -212,6 +212,28 @@ Test(fits, points_that_line_up_by_chance_keep_their_own_uncertainty)
               "%g to %g", level.low, level.high);
 }
 
+/* The if starts first up to 15 lanes, or, on the other card, always. */
+static bool if_always_first;
+
+static double path_starts(const struct experiment *experiment, struct row *row)
+{
+    (void)experiment;
+    const bool is_if = row->point.keys[2] == 0;
+    return is_if == (if_always_first || row->point.keys[0] < 16) ? 20 : 2000;
+}
+
+Test(fits, the_order_of_paths_tells_the_fewer_first_from_the_if_first)
+{
+    for (int quick = 0; quick < 2; quick++) {
+        if_always_first = false;
+        cr_expect_eq(
+            fitted_on("divergence-order", quick, path_starts, "order_fewer_first_pct").value, 100);
+        if_always_first = true;
+        cr_expect_eq(
+            fitted_on("divergence-order", quick, path_starts, "order_fewer_first_pct").value, 50);
+    }
+}
+
 Test(fits, points_that_are_exact_give_an_exact_constant)
 {
     reach = 0;

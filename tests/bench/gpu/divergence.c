@@ -35,3 +35,20 @@ Test(divergence, a_warp_waits_for_its_longest_loop_and_sorting_cures_it)
     cr_expect_gt(constant_of(run, "imbalance_geometric_slowdown"), 2.5);
     cr_expect_gt(constant_of(run, "imbalance_sorted_speedup"), 2.5);
 }
+
+Test(divergence, loads_run_path_by_path_polls_take_turns_and_syncwarp_joins_them)
+{
+    const struct run *run = measured_on_gpu("divergence-order");
+    const char *const order = "divergence-order",
+                      *const load = "variant=load if_lanes=16 syncwarp=no path=if moment=9",
+                      *const poll = "variant=poll if_lanes=16 syncwarp=no path=if moment=9",
+                      *const joined = "variant=poll if_lanes=16 syncwarp=yes path=if moment=9";
+    /* Too slow for L1. */
+    cr_expect_gt(cell_of(run, order, load, "cycles"), 2 * 8 * 150);
+    cr_expect_gt(constant_of(run, "order_load_slowdown"), 1.7);
+    cr_expect_eq(cell_of(run, order, load, "switches"), 1);
+    cr_expect_eq(cell_of(run, order, load, "lanes_together"), 32);
+    cr_expect_eq(cell_of(run, order, joined, "lanes_together"), 32);
+    cr_expect_eq(cell_of(run, order, poll, "switches") > 1,
+                 figure_of_card(run, "compute_capability") >= 7);
+}
