@@ -1,6 +1,7 @@
 #include "harness/analysis/compare/noise.h"
 
 #include "harness/core/base/units.h"
+#include "harness/core/store/caveats.h"
 #include "harness/core/store/link.h"
 
 #include <stdlib.h>
@@ -46,14 +47,6 @@ double noise_between_runs(const struct constant *figure)
     return fmax(usual_noise(figure), figure->spread_pct / 100);
 }
 
-static bool met_power_limit(const struct run *run, const char *experiment)
-{
-    char *key = text_format("throttled_%s", experiment);
-    const bool met = strstr(run_metadata(run, key), throttle_names[THROTTLE_POWER_LIMIT]);
-    free(key);
-    return met;
-}
-
 /* A link is as fast one way as the other, so the slower way's lag is the host's doing too. */
 static double noise_on_shared_link(const struct constants *figures, double rate)
 {
@@ -75,7 +68,7 @@ struct constants run_figures(const struct run *run)
     for (struct constant *figure = figures.items; figure < figures.items + figures.count;
          figure++) {
         if (figure == figures.items || !text_equal(figure[-1].experiment, figure->experiment))
-            was_limited = met_power_limit(run, figure->experiment);
+            was_limited = run_met_power_limit(run, figure->experiment);
         const double seen = is_rate_of_link(figure) && !had_link
                                 ? noise_on_shared_link(&figures, figure->estimate.value)
                             : was_limited && !counts_cycles(figure) ? AT_POWER_LIMIT

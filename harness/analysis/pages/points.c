@@ -2,6 +2,7 @@
 
 #include "harness/analysis/pages/html.h"
 #include "harness/analysis/pages/prose.h"
+#include "harness/core/store/caveats.h"
 
 #include <stdlib.h>
 
@@ -74,6 +75,32 @@ static void print_trouble(FILE *page, const struct matched_points *matched, size
     free(text);
 }
 
+/* Under a sustained load that is no doubt, so nothing else would tell of it. */
+static void print_power_limit(FILE *page, const struct matched_points *matched, size_t run)
+{
+    const struct run *of_card = &matched->runs.items[run];
+    if (!run_met_power_limit(of_card, matched->experiment))
+        return;
+    const struct short_text limit =
+        as_prose(parse_number(run_metadata(of_card, "power_limit_w")), "W");
+    HTML(page, "<p class=remark>@ reached its power limit@@ here, which held its clock down",
+         of_card->name, *limit.text ? " of " : "", limit.text);
+    size_t count = 0, last = 0;
+    for (size_t point = 0; point < matched->count; point++) {
+        if (parse_number(matched_cell(matched, point, run, "throttled")) > 0) {
+            count++;
+            last = point;
+        }
+    }
+    char *where = count == 1 ? matched_point_name(matched, last) : prose_count(count, "point");
+    HTML(page,
+         count == 0   ? ".</p>\n"
+         : count == 1 ? " in one point: @.</p>\n"
+                      : " in @.</p>\n",
+         where);
+    free(where);
+}
+
 void points_print_troubles(FILE *page, const struct matched_points *matched)
 {
     for (size_t run = 0; run < matched->runs.count; run++) {
@@ -84,6 +111,7 @@ void points_print_troubles(FILE *page, const struct matched_points *matched)
         for (enum doubt doubt = 0; doubt < DOUBT_COUNT; doubt++)
             print_trouble(page, matched, run, (struct trouble){.doubt = DOUBT(doubt)});
         print_trouble(page, matched, run, (struct trouble){.status = STATUS_SKIPPED});
+        print_power_limit(page, matched, run);
     }
 }
 

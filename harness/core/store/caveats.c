@@ -3,6 +3,7 @@
 #include "harness/core/base/units.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_NAMED = 4 };
 
@@ -142,6 +143,14 @@ char *run_describe_mma_only(const struct run *run, const char *name)
                              "instruction, which libraries use, so they are not its ceilings.",
                              name)
                : NULL;
+}
+
+bool run_met_power_limit(const struct run *run, const char *experiment)
+{
+    char *key = text_format("throttled_%s", experiment);
+    const bool met = strstr(run_metadata(run, key), throttle_names[THROTTLE_POWER_LIMIT]);
+    free(key);
+    return met;
 }
 
 static bool metadata_is(const struct run *run, const char *key, const char *value)

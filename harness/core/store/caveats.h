@@ -20,6 +20,8 @@ void caveats_free(struct caveats *caveats);
 char *run_describe_unrecorded(const struct run *run, const char *name);
 /* A sentence if its tensor ceilings are not the card's own, or NULL. The caller frees it. */
 char *run_describe_mma_only(const struct run *run, const char *name);
+/* Whether the power limit held the clock down at any time during that experiment. */
+bool run_met_power_limit(const struct run *run, const char *experiment);
 /* Whether its caveats hold any doubt, be it only a failed point or an early end. */
 bool run_is_doubted(const struct run *run);
 /* The doubts of all its points and constants. */

@@ -141,6 +141,16 @@ Test(report, a_failed_and_a_doubted_point_show_in_their_section)
     cr_expect_eq(count_of(section, "<td class=doubt>"), 1);
 }
 
+Test(report, an_experiment_says_which_cards_reached_their_power_limit_in_it)
+{
+    const char *page = page_of(file_in(H100_OF_1_1, "tensor"), file_in(H200_OF_1_1, "tensor"));
+    cr_expect_eq(count_of(page, "reached its power limit"), 2);
+    EXPECT_IN(part_of(page, "<section class=experiment", "</section>"),
+              "H200 reached its power limit of 700 W here, which held its clock down in one point: "
+              "sustained, data random, format fp16.");
+    cr_expect_eq(count_of(page_of(file_in(H100_OF_1_1, "stride"), NULL), "reached its power"), 0);
+}
+
 Test(report, counters_say_what_was_expected_and_that_they_are_a_sample)
 {
     const char *run = small_run("run");
