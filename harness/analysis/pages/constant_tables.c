@@ -178,7 +178,7 @@ static void print_case_behind(FILE *page, const struct line_up *line, size_t run
     const struct difference *example = line_first_of_case(line, runs);
     if (!example)
         return;
-    HTML(page, "<tr class=case><td>its @", case_name(line->kind));
+    HTML(page, "<tr class=case><td>result of its @", case_name(line->kind));
     print_value(page, example->behind.baseline, example->behind.unit);
     for (size_t run = 1; run < runs; run++) {
         const struct difference difference = line->entries[run].difference;
