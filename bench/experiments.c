@@ -22,6 +22,7 @@
     X(granularity) \
     X(instructions) \
     X(reuse) \
+    X(fusion) \
     X(registers) \
     X(occupancy) \
     X(async_copy) \
@@ -29,6 +30,7 @@
     X(straggler) \
     X(reduction) \
     X(grid_sync) \
+    X(cluster) \
     X(atomics) \
     X(tail) \
     X(placement) \

@@ -1,64 +1,123 @@
 #include "bench/common/advance.h"
+#include "harness/core/base/clock.h"
 
-enum { WAITING, QUEUED, GRAPH, FUSED, VARIANTS };
+enum {
+    WAITING,
+    QUEUED,
+    GRAPH,
+    FUSED,
+    DEPENDENT,
+    DEPENDENT_GRAPH,
+    AHEAD,
+    DEPENDENT_AHEAD,
+    VARIANTS
+};
 enum { KERNELS };
 
 /* From the first length on, the chain's one wait no longer hides what a kernel adds. */
 enum { LONG_CHAIN = 64, QUOTED_CHAIN = 256 };
+/* A stream holds about twice as many, and then makes the host wait. */
+enum { MOST_KERNELS_AHEAD = 512 };
 
 struct chain {
     unsigned variant, kernels;
     const uint32_t *in;
     uint32_t *out;
+    /* How long the host took to queue the last chain. */
+    double *queuing_us;
 };
+
+static bool is_graph(unsigned variant)
+{
+    return variant == GRAPH || variant == DEPENDENT_GRAPH;
+}
+
+static bool is_ahead(unsigned variant)
+{
+    return variant == AHEAD || variant == DEPENDENT_AHEAD;
+}
+
+static struct launch launch_for(unsigned variant, const struct advance_args *args)
+{
+    const bool dependent =
+        variant == DEPENDENT || variant == DEPENDENT_GRAPH || variant == DEPENDENT_AHEAD;
+    return (struct launch){.kernel = dependent ? advance_dependent_kernel() : advance_kernel(),
+                           .args = args,
+                           .blocks = 1,
+                           .threads = ADVANCE_THREADS,
+                           .dependent = dependent};
+}
 
 /* Each kernel takes up the words of the one before, so none can be lost or run out of turn. */
 static void queue_chain(struct trial *trial, const void *context)
 {
     const struct chain *chain = context;
     const uint32_t steps_each = chain->variant == FUSED ? chain->kernels : 1;
+    struct advance_args args = {chain->out, chain->in, ADVANCE_THREADS, recurrence_of(steps_each)};
+    const struct launch launch = launch_for(chain->variant, &args);
     for (unsigned done = 0; done < chain->kernels; done += steps_each) {
         if (chain->variant == WAITING && done > 0)
             trial_wait(trial, 0);
-        queue_advance(trial,
-                      (struct advance_args){chain->out, done > 0 ? chain->out : chain->in,
-                                            ADVANCE_THREADS, recurrence_of(steps_each)},
-                      0);
+        trial_launch(trial, &launch);
+        args.in = chain->out;
     }
 }
 
 static void run_chain(struct trial *trial, const void *context)
 {
     const struct chain *chain = context;
-    if (chain->variant == GRAPH)
+    if (is_graph(chain->variant))
         trial_replay_graph(trial);
     else
         queue_chain(trial, chain);
     trial_wait(trial, 0);
 }
 
+static void hold_stream(struct trial *trial, const void *context)
+{
+    trial_hold_stream(trial, 1.5 * *((const struct chain *)context)->queuing_us + 100);
+}
+
+static void queue_ahead(struct trial *trial, const void *context)
+{
+    const double start = clock_seconds();
+    queue_chain(trial, context);
+    *((const struct chain *)context)->queuing_us = (clock_seconds() - start) * 1e6;
+}
+
 static void measure(struct trial *trial, struct point point)
 {
+    const struct launch launch = launch_for(point.variant, NULL);
+    trial_resources(trial, &launch);
     const size_t bytes = ADVANCE_THREADS * sizeof(uint32_t);
     const struct input in = trial_input(trial, bytes, PATTERN_WORDS);
+    const bool ahead = is_ahead(point.variant);
+    double queuing_us = 0;
     const struct chain chain = {point.variant, (unsigned)point.keys[KERNELS], in.data,
-                                trial_buffer(trial, bytes)};
-    if (point.variant == GRAPH)
+                                trial_buffer(trial, bytes), &queuing_us};
+    if (is_graph(point.variant))
         trial_record_graph(trial, queue_chain, &chain);
     const struct estimate time_us = trial_measure(
         trial,
         &(struct measurement){
-            .timer = TIMER_HOST,
-            .work = run_chain,
+            .timer = ahead ? TIMER_EVENTS : TIMER_HOST,
+            .work = ahead ? queue_ahead : run_chain,
+            .prepare = ahead ? hold_stream : NULL,
             .context = &chain,
             .check = advanced_check(trial, chain.out, ADVANCE_THREADS, in.seed, chain.kernels),
         });
     trial_detail(trial, "per_kernel_us", time_us.value / chain.kernels);
 }
 
+static bool applies(struct point point)
+{
+    return !is_ahead(point.variant) || point.keys[KERNELS] <= MOST_KERNELS_AHEAD;
+}
+
+/* A control has the timer of its point. */
 static struct point control(struct point point)
 {
-    point.variant = FUSED;
+    point.variant = is_ahead(point.variant) ? DEPENDENT_AHEAD : FUSED;
     return point;
 }
 
@@ -94,6 +153,7 @@ static void fit(struct results *results)
     results_add_constant(results, "launch_wait_us", costs[WAITING].further_us);
     results_add_constant(results, "launch_queued_us", costs[QUEUED].further_us);
     results_add_constant(results, "launch_graph_us", costs[GRAPH].further_us);
+    results_add_constant(results, "launch_dependent_graph_us", costs[DEPENDENT_GRAPH].further_us);
 
     const struct point queued = {QUEUED, {QUOTED_CHAIN}}, graph = {GRAPH, {QUOTED_CHAIN}};
     results_add_constant(results, "launch_chain_slowdown", results_slowdown(results, queued));
@@ -109,8 +169,11 @@ const struct experiment launch_experiment = {
     .how_to_read =
         "The kernels do next to nothing, so the time is that of launching them. Waiting after each "
         "costs most. Queued launches cost what the host needs to issue them, a graph leaves the "
-        "host out, and one fused kernel pays a single launch. Times are the host's, from the "
-        "first call until the last kernel has finished.",
+        "host out, and one fused kernel pays a single launch. A programmatic dependent launch "
+        "starts each kernel while the one before still runs, which helps once the host is out of "
+        "the way: in a graph, or where it has queued the chain ahead. Times are the host's, from "
+        "the first call until the last kernel has finished, but the card's for a chain that was "
+        "queued ahead.",
     .variants =
         {
             {.name = "waiting", .description = "the host waits for each kernel"},
@@ -118,6 +181,15 @@ const struct experiment launch_experiment = {
             {.name = "graph",
              .description = "the chain is replayed as a graph recorded beforehand"},
             {.name = "fused", .description = "one kernel does the work of all"},
+            {.name = "dependent",
+             .description = "the host queues programmatic dependent launches, then waits"},
+            {.name = "dependent-graph",
+             .description = "programmatic dependent launches are replayed as a graph"},
+            {.name = "ahead",
+             .description = "the host has queued all kernels before the first starts"},
+            {.name = "dependent-ahead",
+             .description =
+                 "the host has queued all programmatic dependent launches before the first starts"},
         },
     .axes = {{.name = "kernels",
               .unit = UNIT_COUNT,
@@ -126,7 +198,9 @@ const struct experiment launch_experiment = {
               .max = 16384,
               .step = 1}},
     .full = {{.variants = ALL_VARIANTS, .values = {"1:1024:x2"}}},
-    .quick = {{.variants = ALL_VARIANTS & ~ONLY(FUSED), .values = {"1,128,256"}},
+    .quick = {{.variants = ONLY(WAITING) | ONLY(QUEUED) | ONLY(GRAPH) | ONLY(DEPENDENT_GRAPH),
+               .values = {"1,128,256"}},
+              {.variants = ONLY(AHEAD) | ONLY(DEPENDENT_AHEAD), .values = {"128"}},
               {.variants = ONLY(FUSED), .values = {"256"}}},
     .result = {.name = "time_us", .unit = UNIT_US, .description = "time for the whole chain"},
     .details = {{.name = "per_kernel_us",
@@ -152,6 +226,13 @@ const struct experiment launch_experiment = {
              .kind = KIND_COST,
              .description = "Each further small kernel in a graph",
              .side = SIDE_HOST},
+            {.name = "launch_dependent_graph_us",
+             .unit = UNIT_US,
+             .better = BETTER_LOWER,
+             .kind = KIND_COST,
+             .description =
+                 "Each further small kernel in a graph, with programmatic dependent launch",
+             .side = SIDE_HOST},
             {.name = "launch_chain_slowdown",
              .unit = UNIT_RATIO,
              .better = BETTER_NEITHER,
@@ -168,6 +249,7 @@ const struct experiment launch_experiment = {
              .headline = "replaying them as a graph",
              .side = SIDE_HOST},
         },
+    .applies = applies,
     .control = control,
     .measure = measure,
     .fit = fit,

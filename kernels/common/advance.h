@@ -19,6 +19,8 @@ struct advance_args {
 };
 
 KERNEL_GETTER advance_kernel(void);
+/* For a dependent launch. It lets the next kernel start at once, and waits for the one before. */
+KERNEL_GETTER advance_dependent_kernel(void);
 
 #ifdef __CUDACC__
 __device__ __forceinline__ uint32_t advanced(uint32_t word, const recurrence rule)

@@ -23,7 +23,8 @@ static void expect_points_of_all(const struct run *run, const struct card *card)
         const char *name = suite.experiments[i]->name;
         const struct table *points = run_points(run, name);
         cr_assert(points, "%s", name);
-        const bool lacks_the_unit = text_equal(name, "tensor") && card->architecture < 70;
+        const bool lacks_the_unit = (text_equal(name, "tensor") && card->architecture < 70) ||
+                                    (text_equal(name, "cluster") && card->architecture < 90);
         cr_expect((rows_with(points, "status", "ok") > 0) != lacks_the_unit,
                   "%s gives no point on %s: %s", name, card->name, table_text(points, 0, "note"));
     }

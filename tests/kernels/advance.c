@@ -23,6 +23,24 @@ Test(advance, no_steps_are_folded_and_a_thread_moves_one_word)
     }
 }
 
+static size_t place_of(struct code kernel, const char *pattern)
+{
+    struct code before = kernel;
+    while (sass_count(before, pattern) > 0)
+        before.count--;
+    return before.count;
+}
+
+Test(advance, a_dependent_kernel_releases_the_next_and_then_waits_before_it_loads)
+{
+    FOR_EACH_BUILD_FROM (90, kernel, "advance_dependent") {
+        expect_every_step(kernel, kernel);
+        SASS_EXPECT(kernel, sass_loads(kernel, 4) == 1 && sass_stores(kernel, 4) == 1);
+        SASS_EXPECT(kernel, place_of(kernel, "PREEXIT") < place_of(kernel, "ACQBULK"));
+        SASS_EXPECT(kernel, place_of(kernel, "ACQBULK") < place_of(kernel, "LDG"));
+    }
+}
+
 Test(placement, a_block_asks_for_its_sm_and_times_all_of_its_work)
 {
     FOR_EACH_BUILD (kernel, "placement_jobs") {

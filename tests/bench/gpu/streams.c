@@ -65,6 +65,16 @@ Test(launch, waiting_costs_more_than_queuing_and_fusing_least)
     cr_expect_gt(cell_of(run, "launch", "variant=graph kernels=256", "slowdown"), 2);
 }
 
+Test(launch, a_dependent_launch_shortens_a_kernel_once_the_host_is_out_of_the_way)
+{
+    const struct run *run = measured_on_gpu("launch");
+    if (figure_of_card(run, "compute_capability") < 9)
+        cr_skip_test("needs programmatic dependent launch");
+    cr_expect_lt(constant_of(run, "launch_dependent_graph_us"),
+                 0.9 * constant_of(run, "launch_graph_us"));
+    cr_expect_gt(cell_of(run, "launch", "variant=ahead kernels=128", "slowdown"), 1.1);
+}
+
 Test(round_trip, a_request_waits_behind_a_kernel_that_fills_the_card)
 {
     const struct run *run = measured_on_gpu("round-trip");
