@@ -126,10 +126,12 @@ static void print_finding(FILE *page, const struct finding *finding, size_t rank
         HTML(page, "<dt>Saves<dd><b>@</b>", typeset(texts, finding_saving(capture, finding)));
     if (finding->other_faults)
         HTML(page, "<br>@", typeset(texts, finding_other_faults(finding)));
-    HTML(page,
-         "<dt>Seen<dd>@<dt>Cure<dd>@<dt>Experiment<dd><code>warpgauge run @</code></dl></div>\n",
-         pool_adopt(texts, prose_with_times(finding->evidence)), finding->cure,
-         cause_words[finding->cause].experiment);
+    HTML(page, "<dt>Seen<dd>@<dt>Cure<dd>@", pool_adopt(texts, prose_with_times(finding->evidence)),
+         finding->cure);
+    const char *experiment = cause_words[finding->cause].experiment;
+    if (*experiment)
+        HTML(page, "<dt>Experiment<dd><code>warpgauge run @</code>", experiment);
+    fputs("</dl></div>\n", page);
 }
 
 static void print_findings(FILE *page, const struct diagnosis *diagnosis, struct pool *texts)

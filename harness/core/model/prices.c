@@ -70,6 +70,8 @@ const struct price_source price_sources[PRICE_COUNT] = {
     [PRICE_GATHER_SLOWDOWN] = {"stride", "gather_slowdown", UNIT_RATIO},
     [PRICE_L1_SIZE_BYTES] = {"latency", "l1_size_bytes", UNIT_BYTES},
     [PRICE_FP16_GFLOP_PER_S] = {"roofline", "fp16_gflop_per_s", UNIT_GFLOP_PER_S},
+    [PRICE_LAUNCH_DEPENDENT_GRAPH_US] = {"launch", "launch_dependent_graph_us", UNIT_US},
+    [PRICE_FUSED_KERNEL_SLOWDOWN] = {"fusion", "fused_kernel_slowdown", UNIT_RATIO},
 };
 
 bool prices_restate(struct constants *constants, struct error *error)

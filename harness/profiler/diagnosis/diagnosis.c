@@ -26,6 +26,7 @@ static struct estimate judge_calls(struct diagnosis *diagnosis, const struct rat
     judge_fusion(&replay);
     if (diagnosis->capture->is_python)
         judge_host(&replay);
+    judge_graphs(&replay);
     return replay_close(&replay);
 }
 

@@ -40,8 +40,11 @@ static void print_finding(const struct capture *capture, const struct finding *f
         print_heading(stream, "%zu  %s: %s. Saves %s.", rank, cause_words[finding->cause].name,
                       place, saving);
     print_paragraph(stream, 3, "Seen: %s.", finding->evidence);
-    print_paragraph(stream, 3, "Cure: %s (experiment: %s).", finding->cure,
-                    cause_words[finding->cause].experiment);
+    const char *experiment = cause_words[finding->cause].experiment;
+    if (*experiment)
+        print_paragraph(stream, 3, "Cure: %s (experiment: %s).", finding->cure, experiment);
+    else
+        print_paragraph(stream, 3, "Cure: %s.", finding->cure);
     if (others)
         print_paragraph(stream, 3, "%s", others);
     free(others);

@@ -20,7 +20,7 @@ static const struct described_column finding_columns[] = {
     {"saving_high_s", "s", "high end of the saving's range"},
     {"evidence", "", "what was seen"},
     {"cure", "", "what to change"},
-    {"experiment", "", "the experiment that shows the effect"},
+    {"experiment", "", "the experiment that shows the effect, if one does"},
     {"caller", "", "the innermost line of the program's own host code"},
     {"step_saving_s", "s",
      "the saving in one step; empty if there are no steps, or it is not in most of them"},

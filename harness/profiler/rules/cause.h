@@ -30,6 +30,6 @@ enum cause {
 };
 
 extern const struct cause_words {
-    /* `experiment` shows the effect and its cure. */
+    /* `experiment` shows the effect and its cure. It is empty where none does. */
     const char *name, *experiment;
 } cause_words[CAUSE_COUNT];

@@ -8,6 +8,8 @@ static const double SHORTEST_PASS_S = 10e-6;
 static const double ALIKE = 5;
 /* A kernel of the user's own is a pass if it keeps DRAM this busy. */
 static const double STREAMING = 0.7;
+/* For prices that lack the experiment `fusion`. It errs towards a smaller saving. */
+static const double ASSUMED_FUSED_SLOWDOWN = 1.1;
 enum { FEWEST_PASSES = 3, FEWEST_OWN_PASSES = 2, LONGEST_CHAIN = 64, LOOP_TIMES = 16 };
 
 static double seconds_at(const struct replay *replay, size_t item)
@@ -130,10 +132,12 @@ static size_t fuse_chain(struct replay *replay, size_t first, size_t end)
     }
     if (passes < (is_own(replay, first) ? FEWEST_OWN_PASSES : FEWEST_PASSES))
         return 0;
+    const double measured = replay->rates->fused_slowdown,
+                 slowdown = isnan(measured) ? ASSUMED_FUSED_SLOWDOWN : measured;
     const double longest_s = seconds_at(replay, longest),
-                 left =
-                     fmax(0.12, (1.1 * longest_s + (reducing_s < longest_s ? 0 : reducing_s / 2)) /
-                                    all_s);
+                 left = fmax(
+                     0.12, (slowdown * longest_s + (reducing_s < longest_s ? 0 : reducing_s / 2)) /
+                               all_s);
     for (size_t at = first; at < end; at++) {
         replay_shorten(replay, at, left, is_own(replay, first) ? 1 : fmin(1, 2 * left),
                        0.6 * longest_s / all_s);

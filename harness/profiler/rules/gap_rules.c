@@ -7,16 +7,40 @@
 /* One-off time is named only from this share on, since every program has some. */
 static const double NOTABLE_SETUP = 0.1;
 static const double FREQUENT_WAITS = 0.05;
+/* The card's own gap between two kernels of a stream is about 1 us. Longer ones are the host's. */
+static const double LONGEST_QUEUED_GAP_S = 1.5e-6;
 
 /* A card that rests less also keeps its caches and its clock, so a cure may save more than a gap.
  */
 static const double MOST_OF_GAP = 1.1;
+/* A dependent kernel also hides its own start. Chains of 8 to 64 MiB a kernel gained up to this. */
+static const double MOST_OF_QUEUED_GAP = 2.1;
 
 static struct estimate report(struct diagnosis *diagnosis, struct finding finding, char *where,
                               char *evidence)
 {
     return diagnosis_add(diagnosis, finding, where, evidence) ? finding.saving_s
                                                               : estimate_exact(0);
+}
+
+static const char *cure_for_launches(const struct diagnosis *diagnosis, bool waits,
+                                     bool suits_dependents)
+{
+    const struct capture *capture = diagnosis->capture;
+    double outside_graphs = 0;
+    for (size_t i = 0; i < capture->kernel_count; i++)
+        outside_graphs += capture->kernels[i].launches - capture->kernels[i].graph_launches;
+    if (diagnosis->waits_for_values)
+        return cure_in(diagnosis->framework, CURE_FEWER_CALLS);
+    if (outside_graphs < capture->launch_gaps / 2)
+        return waits ? "do not synchronise between graphs, or put more work into each"
+                     : "put more work into each graph, such as several steps";
+    if (suits_dependents)
+        return "launch them as a CUDA graph, or as programmatic dependent launches, which gain as "
+               "much here; or join small kernels into larger ones";
+    return waits && !capture->is_python ? "do not synchronise between launches; then launch them "
+                                          "as a CUDA graph, or join the kernels"
+                                        : cure_in(diagnosis->framework, CURE_GRAPH);
 }
 
 static struct estimate launches(struct diagnosis *diagnosis, const struct rates *rates)
@@ -27,28 +51,26 @@ static struct estimate launches(struct diagnosis *diagnosis, const struct rates 
     if (gaps == 0 ||
         (diagnosis_has(diagnosis, CAUSE_SYNC) && diagnosis->share_waiting > FREQUENT_WAITS))
         return estimate_exact(0);
-    /* In a graph, a launch's price is mostly the kernel's own least time. */
-    const double left_s = gaps * fmax(0, rates->graph_launch_s) / 2,
-                 saved_s = fmax(0, gaps_s - left_s);
-    const bool waits = capture->waited_gaps > gaps / 4;
+    const bool waits = capture->waited_gaps > gaps / 4,
+               suits_dependents =
+                   can_launch_dependents(capture) && !waits && gaps_s < gaps * LONGEST_QUEUED_GAP_S;
+    /* In a graph, a launch's price is mostly the kernel's own least time. A dependent kernel has
+     * started when the one before ends. */
+    const double left_s = suits_dependents ? 0 : gaps * fmax(0, rates->graph_launch_s) / 2,
+                 saved_s = fmax(0, gaps_s - left_s),
+                 most_s = (suits_dependents ? MOST_OF_QUEUED_GAP : MOST_OF_GAP) * gaps_s;
     char *evidence =
         text_format("the card idles for %s before each", as_duration(gaps_s / gaps).text);
     if (waits)
         text_append(&evidence, ", ", "and the host waits for it %.0f times", capture->waited_gaps);
-    return report(
-        diagnosis,
-        (struct finding){
-            .cause = CAUSE_LAUNCHES,
-            .caller = capture->callers[ACCOUNT_LAUNCHES],
-            .time_s = gaps_s,
-            .count = gaps,
-            .saving_s = {saved_s, 0.7 * fmax(0, saved_s - left_s), MOST_OF_GAP * gaps_s},
-            .cure = diagnosis->waits_for_values ? cure_in(diagnosis->framework, CURE_FEWER_CALLS)
-                    : waits && !capture->is_python
-                        ? "do not synchronise between launches; then launch them as a CUDA "
-                          "graph, or join the kernels"
-                        : cure_in(diagnosis->framework, CURE_GRAPH)},
-        text_format("%.0f launches", gaps), evidence);
+    return report(diagnosis,
+                  (struct finding){.cause = CAUSE_LAUNCHES,
+                                   .caller = capture->callers[ACCOUNT_LAUNCHES],
+                                   .time_s = gaps_s,
+                                   .count = gaps,
+                                   .saving_s = {saved_s, 0.7 * fmax(0, saved_s - left_s), most_s},
+                                   .cure = cure_for_launches(diagnosis, waits, suits_dependents)},
+                  text_format("%.0f launches", gaps), evidence);
 }
 
 static struct estimate allocation(struct diagnosis *diagnosis)

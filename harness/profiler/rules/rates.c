@@ -15,6 +15,12 @@ static double if_measured(const struct machine *machine, enum price price)
     return 1e9 * constants_value(machine->constants, price_sources[price].constant);
 }
 
+/* Runs before release 1.2 have none, and the rules then do without. */
+static double if_recorded(struct machine *machine, enum price price)
+{
+    return machine_has(machine, price) ? machine_price(machine, price) : NO_VALUE;
+}
+
 static struct rates rates_from(struct machine *machine)
 {
     struct rates rates = {.sm_count = machine->sm_count, .sm_mhz = machine->sm_mhz};
@@ -38,6 +44,9 @@ static struct rates rates_from(struct machine *machine)
         1e9 * machine_price(machine, PRICE_PINNED_D2H_GB_PER_S);
     rates.copy_latency_s = 1e-6 * machine_price(machine, PRICE_COPY_LATENCY_US);
     rates.graph_launch_s = 1e-6 * machine_price(machine, PRICE_LAUNCH_GRAPH_US);
+    rates.dependent_saving_s =
+        rates.graph_launch_s - 1e-6 * if_recorded(machine, PRICE_LAUNCH_DEPENDENT_GRAPH_US);
+    rates.fused_slowdown = if_recorded(machine, PRICE_FUSED_KERNEL_SLOWDOWN);
     return rates;
 }
 
@@ -55,6 +64,7 @@ struct words rates_experiments(void)
     rates_from(&machine);
     struct words names = missing_in(&machine);
     words_add(&names, price_sources[PRICE_TENSOR_FP16_GFLOP_PER_S].experiment);
+    words_add(&names, price_sources[PRICE_FUSED_KERNEL_SLOWDOWN].experiment);
     return names;
 }
 

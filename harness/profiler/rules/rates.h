@@ -20,6 +20,10 @@ struct rates {
     /* Of the tensor cores, beside that for FP16 in `work_per_s`. */
     double tf32_per_s, tensor_fp64_per_s;
     double pinned_bytes_per_s[2], copy_latency_s, graph_launch_s;
+    /* What a programmatic dependent launch takes off a kernel in a graph. */
+    double dependent_saving_s;
+    /* A fused kernel's time, over that of a kernel with one of its operations. */
+    double fused_slowdown;
     doubt_set doubts;
     /* The experiments that would bring what is lacking, with spaces between. */
     char missing[256];

@@ -1,11 +1,13 @@
 #include "harness/profiler/rules/replay.h"
 
+#include "harness/core/model/libraries.h"
 #include "harness/profiler/rules/kernel_model.h"
 
 #include <stdlib.h>
 
 enum { LIKELY, MOST, LEAST, OUTCOMES };
-/* From a call to the start of its work, and between two queued pieces. */
+/* From a call to the start of its work, and between two pieces that were queued apart. Those of
+ * one graph leave next to no gap. */
 static const double LATENCY_S = 3e-6, GAP_S = 1e-6;
 /* More of the host's time before a launch is not that of the launch. */
 static const double LONGEST_DISPATCH_S = 100e-6;
@@ -29,9 +31,10 @@ static double play(const struct replay *replay, const struct change *changes, si
         if (item->waits && !change->drops_wait)
             host_s = fmax(host_s, card_s);
         host_s += host_factor * change->host[outcome] * item->after_wait_s;
+        const double gap_s = (continues_graph(replay, i) ? 0 : GAP_S) - change->early_s[outcome];
         if (change->card[outcome] > 0)
             card_s =
-                fmax(card_s + GAP_S, host_s + LATENCY_S) + change->card[outcome] * item->card_s;
+                fmax(card_s + gap_s, host_s + LATENCY_S) + change->card[outcome] * item->card_s;
     }
     return fmax(host_s, card_s);
 }
@@ -66,6 +69,8 @@ static struct site_view view_of(const struct kernel_record *kernel, const struct
                                 const struct rates *rates)
 {
     struct site_view view = {NULL, kernel, kernel_traits_of(kernel->name), NO_VALUE, NO_VALUE};
+    view.is_users = view.traits.kind == KIND_UNKNOWN && view.traits.framework == FRAMEWORK_NONE &&
+                    !library_of(kernel->name);
     if (kernel_is_counted(kernel)) {
         const struct kernel_model model = kernel_model_of(kernel, &capture->card, rates);
         view.dram_share = model.load.seconds[RESOURCE_DRAM] / model.seconds;
@@ -136,6 +141,15 @@ void replay_shorten_host(struct replay *replay, size_t item, double likely, doub
     scale(replay->changes[item].host, likely, most, least);
 }
 
+void replay_start_early(struct replay *replay, size_t item, double likely_s, double least_s,
+                        double most_s)
+{
+    double *early_s = replay->changes[item].early_s;
+    early_s[LIKELY] = likely_s;
+    early_s[MOST] = least_s;
+    early_s[LEAST] = most_s;
+}
+
 void replay_remove(struct replay *replay, size_t item)
 {
     const double left = fmax(0, 1 - LONGEST_DISPATCH_S / host_s_at(replay, item));
@@ -189,7 +203,8 @@ struct changed replay_changed(const struct replay *replay)
     for (size_t i = 0; i < replay->count; i++) {
         const struct scheduled *item = &replay->items[i];
         const struct change *change = &replay->changes[i];
-        const bool on_card = change->card[LEAST] < 1, on_host = change->host[LEAST] < 1;
+        const bool on_card = change->card[LEAST] < 1 || change->early_s[LEAST] > 0,
+                   on_host = change->host[LEAST] < 1;
         if (!on_card && !on_host)
             continue;
         changed.count++;
@@ -197,9 +212,10 @@ struct changed replay_changed(const struct replay *replay)
         changed.host_s += on_host ? whole * host_s_at(replay, i) : 0;
         const uint32_t site = on_card || item->seen_site == NO_INDEX ? item->site : item->seen_site;
         blames[site].site = &replay->sites[site];
-        blames[site].seconds += on_card ? (site_at(replay, i)->is_backward ? backward_weight : 1) *
-                                              (1 - change->card[LIKELY]) * item->card_s
-                                        : host_s_at(replay, i);
+        const double taken_s = (1 - change->card[LIKELY]) * item->card_s + change->early_s[LIKELY];
+        blames[site].seconds +=
+            on_card ? (site_at(replay, i)->is_backward ? backward_weight : 1) * taken_s
+                    : host_s_at(replay, i);
     }
     changed.count = capture->skipped_share > 0 ? round(whole * changed.count) : changed.count;
     changed.chief = chief_of(blames, capture->recording.site_count);
@@ -222,6 +238,7 @@ bool replay_report(struct replay *replay, struct finding finding, char *where, c
         for (size_t outcome = 0; outcome < OUTCOMES; outcome++) {
             all->card[outcome] = fmin(all->card[outcome], change->card[outcome]);
             all->host[outcome] = fmin(all->host[outcome], change->host[outcome]);
+            all->early_s[outcome] = fmax(all->early_s[outcome], change->early_s[outcome]);
         }
         all->drops_wait |= change->drops_wait;
         if (change->card[LIKELY] < 1 && site_at(replay, i)->kernel)

@@ -15,11 +15,15 @@ struct site_view {
     double dram_share, fp32_share;
     /* Autograd launched it. A cure belongs at the line of the forward pass. */
     bool is_backward;
+    /* No library or framework brought it, so the user can change it. */
+    bool is_users;
 };
 
 /* The shares of a piece's times that a cure leaves: likely, at most, and at least. */
 struct change {
     double card[3], host[3];
+    /* By how much it starts before the piece ahead of it has ended. */
+    double early_s[3];
     bool drops_wait;
 };
 
@@ -53,9 +57,19 @@ static inline double host_s_at(const struct replay *replay, size_t item)
     return replay->items[item].before_wait_s + replay->items[item].after_wait_s;
 }
 
+/* One launch of a graph has queued both this piece and the one before. */
+static inline bool continues_graph(const struct replay *replay, size_t item)
+{
+    return item > 0 && site_at(replay, item)->site->in_graph &&
+           site_at(replay, item - 1)->site->in_graph && !replay->items[item].waits &&
+           host_s_at(replay, item) == 0;
+}
+
 void replay_shorten(struct replay *replay, size_t item, double likely, double most, double least);
 void replay_shorten_host(struct replay *replay, size_t item, double likely, double most,
                          double least);
+void replay_start_early(struct replay *replay, size_t item, double likely_s, double least_s,
+                        double most_s);
 /* The host no longer issues it either. */
 void replay_remove(struct replay *replay, size_t item);
 

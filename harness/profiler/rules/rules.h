@@ -7,9 +7,16 @@
 /* A smaller copy costs its latency rather than its bytes, whatever the memory. */
 enum { SMALL_COPY_BYTES = 64 * 1024 };
 
+/* Programmatic dependent launch needs compute capability 9.0, and launches that the user writes. */
+static inline bool can_launch_dependents(const struct capture *capture)
+{
+    return capture->card.architecture >= 90 && !capture->is_python;
+}
+
 /* These come first, and the rest leave out what they have explained. */
 void judge_libraries(struct replay *replay);
 void judge_fusion(struct replay *replay);
+void judge_graphs(struct replay *replay);
 void judge_host(struct replay *replay);
 
 /* These give the seconds that their cures save together. */

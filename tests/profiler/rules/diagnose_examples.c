@@ -122,6 +122,32 @@ Test(diagnose_examples, a_fault_in_python_has_its_line_cure_and_saving_without_c
     }
 }
 
+Test(diagnose_examples, a_fused_kernel_is_priced_as_measured_where_the_prices_have_that)
+{
+    const char *newer = copied(SLOW, "newer");
+    edit_file(newer, "summary.csv", "\nlaunch,launch_wait_us,",
+              "\nlaunch,fused_kernel_slowdown,1,,,x,,,,,,,,,,,,\nlaunch,launch_wait_us,");
+    struct capture capture = read_example(CAUSE_FUSION, "slow");
+    struct diagnosis assumed = diagnose(&capture, loaded(SLOW), NULL),
+                     measured = diagnose(&capture, loaded(newer), NULL);
+    const double real_s = real_share_saved(CAUSE_FUSION) * capture.program_s;
+    cr_expect_lt(fabs(measured.findings[0].saving_s.value - real_s),
+                 fabs(assumed.findings[0].saving_s.value - real_s));
+    diagnosis_free(&assumed);
+    diagnosis_free(&measured);
+    capture_free(&capture);
+}
+
+Test(diagnose_examples, a_program_that_launches_only_graphs_is_not_told_to_use_one)
+{
+    struct capture capture = read_example(CAUSE_LAUNCHES, "slow");
+    capture.kernels[0].graph_launches = capture.kernels[0].launches;
+    struct diagnosis diagnosis = diagnose(&capture, loaded(SLOW), NULL);
+    EXPECT_HAS(diagnosis.findings[0].cure, "do not synchronise between graphs");
+    diagnosis_free(&diagnosis);
+    capture_free(&capture);
+}
+
 Test(diagnose_examples, a_gate_refuses_what_is_no_capture_of_the_same_program)
 {
     const char *before = captured("sync", "slow"), *archive = scratch_path("capture.tar.gz");
@@ -198,4 +224,26 @@ Test(diagnose_examples, a_capture_with_a_counter_or_key_more_or_less_opens_and_s
     ASSERT_STATUS(outcome, 0);
     EXPECT_HAS(outcome.out, "1  coalescing");
     EXPECT_HAS(outcome.out, "lacks reserved_shared_bytes, bank_conflicts");
+}
+
+Test(diagnose_examples, a_dependent_launch_is_offered_in_a_stream_only_where_the_host_is_ahead)
+{
+    const struct {
+        double gap_s, architecture;
+        bool is_offered;
+    } cases[] = {{1e-6, 90, true}, {3e-6, 90, false}, {1e-6, 89, false}};
+    struct capture capture = read_example(CAUSE_LAUNCHES, "slow");
+    capture.waited_gaps = 0;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        capture.launch_gaps = capture.launch_gaps_s / cases[i].gap_s;
+        capture.kernels[0].launches = capture.launch_gaps;
+        capture.card.architecture = cases[i].architecture;
+        struct diagnosis diagnosis = diagnose(&capture, loaded(SLOW), NULL);
+        const struct finding *first = diagnosis.findings;
+        cr_assert_eq(first->cause, CAUSE_LAUNCHES);
+        cr_expect_eq(strstr(first->cure, "dependent") != NULL, cases[i].is_offered);
+        cr_expect_eq(first->saving_s.value > 0.99 * capture.launch_gaps_s, cases[i].is_offered);
+        diagnosis_free(&diagnosis);
+    }
+    capture_free(&capture);
 }

@@ -4,6 +4,7 @@
 #include "harness/profiler/diagnosis/diagnosis.h"
 #include "harness/profiler/rules/residency.h"
 #include "tests/support/recorded.h"
+#include "tests/support/scratch.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -431,6 +432,85 @@ Test(diagnose_rules, whatever_the_counters_a_saving_lies_in_its_range_and_within
                       finding->evidence);
             cr_assert_leq(diagnosis.cured_s.value, 1 - saving.value + 1e-3, "trial %zu", trial);
         }
+        diagnosis_free(&diagnosis);
+    }
+}
+
+enum { GRAPH_KERNELS = 1000 };
+
+/* One launch of a graph, whose kernels take 2 us each. The host then works, and waits. */
+struct graph_program {
+    struct kernel_record kernel;
+    struct kernel_use use;
+    struct site site;
+    struct scheduled items[GRAPH_KERNELS + 1];
+    struct capture capture;
+};
+
+static struct graph_program *graph_program(double host_s)
+{
+    static struct graph_program program;
+    const double kernels_s = 2e-6 * (GRAPH_KERNELS + 1);
+    program.kernel = kernel_at(0.01, 0.01);
+    program.kernel.launches = program.kernel.graph_launches = GRAPH_KERNELS + 1;
+    program.kernel.total_s = program.kernel.alone_s = kernels_s;
+    program.kernel.median_s = estimate_exact(2e-6);
+    program.site = (struct site){SITE_KERNEL, .caller = "", .in_graph = true};
+    for (size_t i = 0; i <= GRAPH_KERNELS; i++)
+        program.items[i] = (struct scheduled){0, NO_INDEX, NO_INDEX, .card_s = 2e-6};
+    program.items[GRAPH_KERNELS].before_wait_s = host_s;
+    program.capture = capture_of(&program.kernel);
+    program.capture.program_s = fmax(kernels_s, host_s);
+    program.capture.seconds[ACCOUNT_KERNELS] = kernels_s;
+    program.use = (struct kernel_use){0, program.kernel.launches, kernels_s};
+    program.capture.uses = &program.use;
+    program.capture.use_count = 1;
+    program.capture.recording =
+        (struct recording){&program.kernel, &program.site, .shape_count = 1, .site_count = 1};
+    program.capture.schedule = (struct schedule){program.items, COUNT_OF(program.items)};
+    return &program;
+}
+
+static double dependent_saving_s(const struct graph_program *program, const struct run *prices)
+{
+    struct diagnosis diagnosis = diagnose(&program->capture, prices, NULL);
+    const bool is_found = diagnosis_priced(&diagnosis) > 0 &&
+                          strstr(diagnosis.findings[0].cure, "ProgrammaticStreamSerialization");
+    const double saving_s = is_found ? diagnosis.findings[0].saving_s.value : 0;
+    diagnosis_free(&diagnosis);
+    return saving_s;
+}
+
+Test(diagnose_rules, a_dependent_launch_is_priced_for_each_kernel_of_a_graph_that_can_take_it)
+{
+    const char *newer = copied(source_path("tests/data/captures/coalescing-slow"), "newer");
+    edit_file(newer, "summary.csv", "\nlaunch,launch_wait_us,",
+              "\nlaunch,launch_dependent_graph_us,0.6,,,us,,,,,,,,,,,,\nlaunch,launch_wait_us,");
+    const struct run *prices = loaded(newer);
+    const double each_s = rates_of(prices).graph_launch_s - 0.6e-6;
+    cr_expect_float_eq(dependent_saving_s(graph_program(0), prices) / each_s, GRAPH_KERNELS, 5);
+    cr_expect_eq(dependent_saving_s(graph_program(2.1e-3), prices), 0, "the host is the limit");
+
+    struct graph_program *program = graph_program(0);
+    program->kernel.alone_s /= 2;
+    cr_expect_eq(dependent_saving_s(program, prices), 0, "they overlap already");
+    graph_program(0)->kernel.name = "void cub::DeviceScanKernel<float>(float*)";
+    cr_expect_eq(dependent_saving_s(program, prices), 0, "they are a library's");
+    graph_program(0)->capture.card.architecture = 89;
+    cr_expect_eq(dependent_saving_s(program, prices), 0, "the card is too old");
+}
+
+Test(diagnose_rules, older_prices_say_that_they_cannot_judge_a_dependent_launch)
+{
+    for (size_t in_graph = 0; in_graph < 2; in_graph++) {
+        struct graph_program *program = graph_program(0);
+        program->site.in_graph = in_graph;
+        cr_expect_eq(dependent_saving_s(program, loaded(H100)), 0);
+        struct diagnosis diagnosis = diagnose(&program->capture, loaded(H100), NULL);
+        size_t told = 0;
+        for (size_t i = 0; i < diagnosis.remarks.count; i++)
+            told += strstr(diagnosis.remarks.items[i], "lack launch_dependent_graph_us") != NULL;
+        cr_expect_eq(told, in_graph);
         diagnosis_free(&diagnosis);
     }
 }
