@@ -11,7 +11,8 @@ endif()
 set(cxx_warnings ${warnings})
 list(REMOVE_ITEM cxx_warnings -Wstrict-prototypes -Wmissing-prototypes -Wshadow)
 
-add_compile_options("$<$<COMPILE_LANGUAGE:C>:${warnings};-D_GNU_SOURCE>"
+# A user's experiment ends a point early by an exception, which passes through the harness.
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:${warnings};-D_GNU_SOURCE;-funwind-tables>"
                     "$<$<COMPILE_LANGUAGE:CXX>:${cxx_warnings};-fno-exceptions>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_warnings}>")
 

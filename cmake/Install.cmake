@@ -1,9 +1,16 @@
 # The layout is fixed, since the program finds the recorded runs and the published figures in
-# ../share/warpgauge.
+# ../share/warpgauge, and the users' header in ../include.
 
 set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 install(TARGETS warpgauge DESTINATION bin)
+sources_in(users_headers harness/suite/own/include/*)
+install(FILES ${users_headers} DESTINATION include)
+foreach(header IN LISTS users_headers)
+    get_filename_component(name ${header} NAME)
+    configure_file(${header} include/${name} COPYONLY)
+endforeach()
+install(DIRECTORY examples/own/ DESTINATION share/warpgauge/examples)
 install(DIRECTORY results/h100 results/h200 DESTINATION share/warpgauge/results OPTIONAL)
 install(DIRECTORY plots docs/published DESTINATION share/warpgauge)
 install(FILES scripts/warpgauge.sbatch DESTINATION share/warpgauge)

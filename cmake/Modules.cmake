@@ -16,6 +16,7 @@ module(harness/suite/points base model store gpu)
 module(harness/suite/trial base model cupti gpu machine points)
 module(harness/suite/columns base model store machine points)
 module(harness/suite/runner base model store cupti gpu machine points trial columns)
+module(harness/suite/own base model store gpu machine points trial columns)
 module(harness/suite base points trial)
 
 module(harness/profiler/capture base model store reader)
@@ -34,7 +35,7 @@ module(harness/analysis/figures base model store)
 module(harness/analysis/pages base model store capture rules diagnosis summary compare fleet figures)
 
 module(harness/cli/arguments base points/descriptor.h)
-module(harness/cli/commands/measuring base model store gpu machine points columns runner capture trace diagnosis summary arguments)
+module(harness/cli/commands/measuring base model store gpu machine points columns runner own capture trace diagnosis summary arguments)
 module(harness/cli/commands/reading base model store reader capture diagnosis summary compare checks fleet advise paper figures pages arguments)
 module(harness/cli/commands base model store diagnosis compare checks arguments measuring reading)
 

@@ -18,6 +18,7 @@ fault() {
 # Under harness/ each folder is a module. The others hold their modules' groups.
 find_module() {
     module=${1%/*}
+    module=${module%/include}
     [[ $1 == harness/* ]] || module=${1%%/*}
 }
 
@@ -34,7 +35,7 @@ check_include() {
     fi
 }
 
-includes=$(grep -rnE '^ *# *include *("|<(bench|harness|kernels|tests)/)' bench harness kernels |
+includes=$(grep -rnE '^ *# *include *("|<(bench|harness|kernels|tests)/)' bench harness kernels --exclude=warpgauge.cuh |
     sed -E 's/: *# *include *["<]([^">]*)[">].*/:\1/')
 while IFS=: read -r file line header; do
     check_include "$file" "$line" "$header"

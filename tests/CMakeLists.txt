@@ -35,7 +35,7 @@ sources_in(measuring ../harness/cli/commands/measuring/*.c)
 list(FILTER measuring EXCLUDE REGEX "/unavailable\\.c$")
 add_library(test_commands STATIC support/command.c ${measuring} ../harness/cli/commands/program.c ../harness/cli/commands/check.c
             ../harness/cli/commands/diagnose.c ../harness/cli/commands/reading/unavailable.c)
-target_link_libraries(test_commands PUBLIC run_support checks diagnosis trace arguments summary runner)
+target_link_libraries(test_commands PUBLIC run_support checks diagnosis trace arguments summary runner own)
 
 add_suite(base FILES core/base/*.c LIBRARIES run_support)
 add_suite(trace FILES profiler/trace/*.c LIBRARIES trace diagnosis)

@@ -91,5 +91,5 @@ enum card_verdict checklist_verdict(const struct checklist *checklist)
 
 doubt_set excuses_among(doubt_set doubts)
 {
-    return doubts & ~(DOUBT(DOUBT_THROTTLED) | DOUBT(DOUBT_BUSY_LINK));
+    return doubts & ~(DOUBT(DOUBT_THROTTLED) | DOUBT(DOUBT_BUSY_LINK) | DOUBT(DOUBT_UNVERIFIED));
 }

@@ -4,12 +4,12 @@
 #include "harness/analysis/figures/latex_labels.h"
 #include "harness/analysis/figures/plot_data.h"
 #include "harness/analysis/figures/plot_scripts.h"
+#include "harness/analysis/figures/sketch.h"
 #include "harness/analysis/figures/svg.h"
 #include "harness/core/base/files.h"
 #include "harness/core/base/memory.h"
 #include "harness/core/base/units.h"
 #include "harness/core/store/caveats.h"
-#include "harness/core/store/dictionary.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -17,7 +17,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 48, NAME_CHARACTERS_AN_INCH = 14, MOST_UNKNOWN_VARIANTS = 8 };
+enum { LONGEST_NAME = 48, NAME_CHARACTERS_AN_INCH = 14 };
 
 struct words figures_possible(struct runs runs)
 {
@@ -191,56 +191,24 @@ static void print_runs(struct job job, struct runs runs, const char *experiment,
     fprintf(job.stream, "peaks_known = %d\n", peaks_known);
 }
 
-/* The numeric key with the widest range, and whether it spans decades. */
-static const char *choose_x(const struct dictionary *dictionary, const struct table *points,
-                            bool *wide)
+static void print_sketch(struct job job, struct runs runs, const char *experiment)
 {
-    const char *best = "(0)";
-    double best_span = 0;
-    for (size_t i = 0; i < dictionary->keys.count; i++) {
-        double least = HUGE_VAL, most = -HUGE_VAL;
-        for (size_t row = 0; row < table_rows(points); row++) {
-            least = fmin(least, table_number(points, row, dictionary->keys.items[i]));
-            most = fmax(most, table_number(points, row, dictionary->keys.items[i]));
-        }
-        if (words_have(dictionary->numbers, dictionary->keys.items[i]) &&
-            most - least >= best_span) {
-            best = dictionary->keys.items[i];
-            best_span = most - least;
-            *wide = least > 0 && most >= 100 * least;
-        }
-    }
-    return best;
-}
-
-static void print_unknown(struct job job, const struct run *run, const char *experiment)
-{
-    const struct table *points = run_points(run, experiment);
-    struct dictionary dictionary = dictionary_of(run, experiment);
-    bool wide = false;
-    const char *x = choose_x(&dictionary, points, &wide);
-    char *variants = text_copy(""),
-         *y_label = text_format("%s (%s)", dictionary.result, dictionary.unit);
-    for (size_t row = 0, count = 0; row < table_rows(points) && count < MOST_UNKNOWN_VARIANTS;
-         row++) {
-        const char *variant = table_text(points, row, "variant");
-        if (row == 0 || !text_equal(variant, table_text(points, row - 1, "variant"))) {
-            char *word = plot_word(variant);
-            text_append(&variants, " ", "%s", word);
-            free(word);
-            count++;
-        }
-    }
-    print_variable(job, "unknown_experiment", experiment);
-    print_variable(job, "unknown_result", dictionary.result);
-    print_variable(job, "unknown_x", x);
-    print_variable(job, "unknown_x_label", *x == '(' ? "" : x);
-    print_variable(job, "unknown_y_label", y_label);
-    print_variable(job, "unknown_variants", variants);
-    fprintf(job.stream, "unknown_log_x = %d\n", wide ? 10 : 0);
-    free(variants);
-    free(y_label);
-    dictionary_free(&dictionary);
+    struct sketch sketch = sketch_of(runs, experiment);
+    /* Only texts that are shown may be escaped for LaTeX. */
+    const struct job plain = {job.stream};
+    print_variable(plain, "sketch_experiment", experiment);
+    print_variable(plain, "sketch_result", sketch.result);
+    print_variable(plain, "sketch_x", sketch.x);
+    print_array(plain, "sketch_curve_rows", sketch.curves.conditions);
+    print_array(plain, "sketch_panel_rows", sketch.panels.conditions);
+    print_variable(job, "sketch_x_label", sketch.x_label);
+    print_variable(job, "sketch_y_label", sketch.y_label);
+    print_variable(job, "sketch_categories", sketch.categories);
+    print_array(job, "sketch_curves", sketch.curves.titles);
+    print_array(job, "sketch_panels", sketch.panels.titles);
+    fprintf(job.stream, "sketch_log_x = %u\nsketch_bytes_x = %d\nsketch_log_y = %u\n", sketch.log_x,
+            sketch.bytes_x, sketch.log_y);
+    sketch_free(&sketch);
 }
 
 /* Names have passed the reader, which allows no quote or slash in them. */
@@ -271,7 +239,7 @@ static bool write_job(struct runs runs, const struct figure *figure, struct figu
         print_array(job, "constant_units", options.constant_units);
     }
     if (!known)
-        print_unknown(job, runs_first_with(runs, figure->name), figure->name);
+        print_sketch(job, runs, figure->name);
     fprintf(job.stream, "load './%s.gp'\n", known ? figure->name : "unknown");
     return replacement_commit(&file, error);
 }

@@ -2,6 +2,7 @@
 
 #include "harness/analysis/summary/headlines.h"
 #include "harness/analysis/summary/listing.h"
+#include "harness/analysis/summary/own.h"
 #include "harness/core/base/text_table.h"
 #include "harness/core/base/units.h"
 #include "harness/core/store/caveats.h"
@@ -58,9 +59,12 @@ void summary_print(const struct run *run, bool every_constant, FILE *stream)
     headlines_print(&constants, stream);
     constants_free(&constants);
     const bool few = run->points_count <= FEW_EXPERIMENTS;
-    if (every_constant || few)
+    if (every_constant || few || run_is_own(run))
         listing_print_constants(run, stream);
-    if (few && point_count(run) <= FEW_POINTS)
+    if (run_is_own(run))
+        for (size_t i = 0; i < run->points_count; i++)
+            own_print_points(run, &run->points[i], stream);
+    else if (few && point_count(run) <= FEW_POINTS)
         listing_print_points(run, stream);
 
     struct caveats caveats = caveats_of(run);

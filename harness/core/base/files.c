@@ -197,3 +197,16 @@ void remove_tree(const char *path)
 {
     nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
+
+char *find_beside_program(struct words folders, const char *name)
+{
+    char *program = realpath("/proc/self/exe", NULL), *found = NULL;
+    for (size_t i = 0; program && !found && i < folders.count; i++) {
+        char *path = text_format("%.*s/%s/%s", (int)(strrchr(program, '/') - program), program,
+                                 folders.items[i], name);
+        found = realpath(path, NULL);
+        free(path);
+    }
+    free(program);
+    return found;
+}

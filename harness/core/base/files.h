@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/core/base/error.h"
+#include "harness/core/base/text.h"
 
 #include <stdio.h>
 
@@ -37,6 +37,10 @@ char *make_temporary_folder(struct error *error);
 void remove_tree(const char *path);
 bool is_folder(const char *path);
 bool path_exists(const char *path);
+
+/* The whole path of `name` in the first of these folders that has it, seen from the program's own
+ * folder; else NULL. The caller frees it. */
+char *find_beside_program(struct words folders, const char *name);
 
 /* Fails with errno's cause, and the remedy where there is a plain one. */
 bool fail_to_write(struct error *error, const char *path);

@@ -45,6 +45,9 @@ const struct doubt_words doubt_words[DOUBT_COUNT] = {
     [DOUBT_COUNTER_MISMATCH] =
         {"counter-mismatch", "A counter shows that a kernel did not do what its experiment claims",
          "See the points' notes, and read the machine code with `make sass`"},
+    [DOUBT_UNVERIFIED] = {"unverified",
+                          "Nothing checked that the timed work computes the right thing",
+                          "Add trial.expect to the experiment"},
     [DOUBT_UNKNOWN] = {"unknown", "The run records a doubt that this version does not know",
                        "Read the run with the version that wrote it"},
 };

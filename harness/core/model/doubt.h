@@ -19,6 +19,7 @@ enum doubt {
     DOUBT_ONE_CORE,
     DOUBT_THROTTLED,
     DOUBT_COUNTER_MISMATCH,
+    DOUBT_UNVERIFIED,
     /* A name that a later version wrote. */
     DOUBT_UNKNOWN,
     DOUBT_COUNT,

@@ -6,7 +6,7 @@ const char *const bottleneck_names[] = {
     [BOTTLENECK_DIVERGENCE] = "divergence", [BOTTLENECK_BARRIERS] = "barriers",
     [BOTTLENECK_TAIL] = "partial wave",     [BOTTLENECK_COMPUTE] = "compute",
     [BOTTLENECK_LATENCY] = "latency",       [BOTTLENECK_LAUNCHES] = "launches",
-    [BOTTLENECK_OFFLOAD] = "offload",
+    [BOTTLENECK_OFFLOAD] = "offload",       [BOTTLENECK_OWN] = "own experiments",
 };
 const char *const better_names[] = {"", "higher", "lower"};
 const char *const kind_names[] = {"cost", "cure", "ceiling", "fit"};

@@ -16,6 +16,8 @@ enum bottleneck {
     BOTTLENECK_LATENCY,
     BOTTLENECK_LAUNCHES,
     BOTTLENECK_OFFLOAD,
+    /* Of an experiment in a user's own file. */
+    BOTTLENECK_OWN,
     BOTTLENECK_COUNT,
 };
 

@@ -51,7 +51,7 @@ static void restore_value(struct table *metadata, size_t row)
 {
     const char *key = table_text(metadata, row, "key");
     if (words_have(WORDS("label", "gpu_name", "cpu_name", "host", "uuid", "commit", "version",
-                         "options", "build_flags", "environment", "environment_ignored"),
+                         "options", "source", "build_flags", "environment", "environment_ignored"),
                    key))
         return;
     char *value = text_copy(table_text(metadata, row, "value"));

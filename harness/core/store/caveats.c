@@ -166,7 +166,8 @@ static void add(struct words *sentences, struct pool *pool, char *text)
 
 static void add_remarks(struct words *remarks, struct pool *pool, const struct run *run)
 {
-    if (*run_metadata(run, "mode") && !metadata_is(run, "mode", mode_names[MODE_FULL]))
+    if (*run_metadata(run, "mode") && !metadata_is(run, "mode", mode_names[MODE_FULL]) &&
+        !run_is_own(run))
         add(remarks, pool,
             text_format("Its mode is %s, not full: points and constants may be missing.",
                         run_metadata(run, "mode")));

@@ -88,6 +88,11 @@ void run_set_number(struct run *run, const char *key, double value)
     run_set_metadata(run, key, as_cell(value).text);
 }
 
+bool run_is_own(const struct run *run)
+{
+    return *run_metadata(run, "source");
+}
+
 bool run_covers(const struct run *run, const char *experiment)
 {
     return !run->only || text_equal(run->only, experiment);

@@ -64,6 +64,8 @@ bool run_has_metadata(const struct run *run, const char *key);
 void run_set_metadata(struct run *run, const char *key, const char *value);
 void run_set_number(struct run *run, const char *key, double value);
 
+/* Its experiments are those of a user's file. */
+bool run_is_own(const struct run *run);
 bool run_covers(const struct run *run, const char *experiment);
 /* NULL where the run has no points of that experiment. */
 const struct table *run_points(const struct run *run, const char *experiment);

@@ -111,6 +111,15 @@ static void record_software(struct run *run, const struct card *card)
     free(in_force);
 }
 
+static void record_source(struct run *run, struct source source)
+{
+    run_set_metadata(run, "source", source.name);
+    run_set_metadata(run, "build_flags", source.flags);
+    run_set_metadata(run, "kernel_code", "native");
+    set_version(run, "toolkit_version", source.toolkit_version / 1000,
+                source.toolkit_version % 1000 / 10);
+}
+
 void metadata_record(struct run *run, const struct device_context *device,
                      const struct run_options *options, enum mode mode)
 {
@@ -137,6 +146,8 @@ void metadata_record(struct run *run, const struct device_context *device,
     if (options->soak.seconds > 0)
         run_set_number(run, "soak_asked_s", options->soak.seconds);
     record_software(run, &device->card);
+    if (options->source.name)
+        record_source(run, options->source);
     run_set_metadata(run, "options", options->choices);
     run_set_number(run, "precision_pct", options->sampling.precision * 100);
     run_set_number(run, "seed", options->sampling.seed);

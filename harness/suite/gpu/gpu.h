@@ -82,6 +82,10 @@ bool gpu_launch_resources(const struct launch *launch, struct launch_resources *
 bool gpu_start_timer(struct error *error);
 bool gpu_stop_timer(double *time_us, struct error *error);
 
+/* Makes stream 0 the default stream, whose work waits for that of all other streams and holds it
+ * back, unless they were created as non-blocking. It cannot be recorded as a graph. */
+void gpu_use_default_stream(bool uses);
+
 /* One graph, of what is queued on stream 0 between the first two calls. */
 bool gpu_begin_graph(struct error *error);
 bool gpu_end_graph(struct error *error);
@@ -103,6 +107,8 @@ struct elements {
 bool gpu_clock_overhead(double *cycles, struct error *error);
 bool gpu_spin(uint64_t cycles, struct error *error);
 bool gpu_fill(void *buffer, size_t bytes, enum pattern pattern, uint32_t seed, struct error *error);
+/* Of whole words. `sum` is on the device. */
+bool gpu_checksum(const void *buffer, size_t bytes, uint64_t *sum, struct error *error);
 enum { GPU_GATHER_LIMIT = 1 << 14 };
 /* Copies the elements at these indices of the buffer to the host, side by side. */
 bool gpu_gather(struct elements elements, const size_t *indices, size_t count, void *values,

@@ -32,3 +32,9 @@ HOST_AND_DEVICE double pattern_double(uint32_t seed, size_t index)
 {
     return (double)pattern_word(seed, index) / 4294967296.0;
 }
+
+/* A word's part in a sum that changes if any word changes or moves. */
+HOST_AND_DEVICE uint32_t pattern_checksum(uint32_t word, size_t index)
+{
+    return pattern_word(word ^ pattern_word(0, index), 0);
+}

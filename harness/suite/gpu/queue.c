@@ -36,6 +36,14 @@ bool gpu_wait_for_all(struct error *error)
     return cuda_ok(cudaDeviceSynchronize(), "waiting for the GPU", error);
 }
 
+void gpu_use_default_stream(bool uses)
+{
+    static cudaStream_t set_aside;
+    if (uses)
+        set_aside = open_card.streams[0];
+    open_card.streams[0] = uses ? cudaStreamLegacy : set_aside;
+}
+
 bool gpu_begin_graph(struct error *error)
 {
     if (open_card.graph)

@@ -44,6 +44,13 @@ bool gpu_fill(void *buffer, size_t bytes, enum pattern pattern, uint32_t seed, s
                        error);
 }
 
+bool gpu_checksum(const void *buffer, size_t bytes, uint64_t *sum, struct error *error)
+{
+    const struct checksum_args args = {buffer, bytes / sizeof(uint32_t), (unsigned long long *)sum};
+    return gpu_set(sum, 0, sizeof *sum, error) &&
+           launch_over(args.count, checksum_kernel(), &args, error);
+}
+
 bool gpu_gather(struct elements elements, const size_t *indices, size_t count, void *values,
                 struct error *error)
 {

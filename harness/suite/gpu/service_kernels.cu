@@ -35,6 +35,17 @@ __global__ void service_fill(const fill_args args)
     }
 }
 
+__global__ void service_checksum(const checksum_args args)
+{
+    unsigned long long sum = 0;
+    for (size_t i = grid_thread(); i < args.count; i += grid_threads())
+        sum += pattern_checksum(args.words[i], i);
+    for (int distance = warpSize / 2; distance > 0; distance /= 2)
+        sum += __shfl_down_sync(~0U, sum, distance);
+    if (threadIdx.x % warpSize == 0)
+        atomicAdd(args.sum, sum);
+}
+
 __global__ void service_pick(const pick_args args)
 {
     for (size_t i = grid_thread(); i < args.count * args.bytes_each; i += grid_threads())
@@ -82,6 +93,11 @@ const void *spin_kernel(void)
 const void *fill_kernel(void)
 {
     return (const void *)service_fill;
+}
+
+const void *checksum_kernel(void)
+{
+    return (const void *)service_checksum;
 }
 
 const void *pick_kernel(void)

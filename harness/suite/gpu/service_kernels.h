@@ -17,6 +17,12 @@ struct fill_args {
     uint32_t seed;
 };
 
+struct checksum_args {
+    const uint32_t *words;
+    size_t count;
+    unsigned long long *sum;
+};
+
 struct pick_args {
     const uint8_t *buffer;
     const size_t *indices;
@@ -39,6 +45,7 @@ struct clock_args {
 const void *clock_kernel(void);
 const void *spin_kernel(void);
 const void *fill_kernel(void);
+const void *checksum_kernel(void);
 const void *pick_kernel(void);
 const void *poison_kernel(void);
 

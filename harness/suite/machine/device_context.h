@@ -40,6 +40,9 @@ struct device_context {
     size_t start_count;
     /* The variants that have already used these starts, as a set of bits. */
     unsigned start_users;
+
+    /* A user's kernel may still be running, so any call to the GPU could wait for ever. */
+    bool is_abandoned;
 };
 
 bool device_open(struct device_context *device, unsigned index, bool warms_up, struct error *error);

@@ -23,8 +23,8 @@ char *axis_limits(const struct axis *axis)
     char *text = NULL;
     for (size_t i = 0; i < MAX_CHOICES && axis->choices[i]; i++)
         text_append(&text, ", ", "%s", axis->choices[i]);
-    if (text)
-        return text;
+    if (text || isinf(axis->max))
+        return text ? text : text_copy(axis->unit == UNIT_BYTES ? "any size" : "any number");
     text =
         text_format("%s to %s", limit_text(axis, axis->min).text, limit_text(axis, axis->max).text);
     if (axis->step > 0)

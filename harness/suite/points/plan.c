@@ -336,6 +336,8 @@ bool plan_make(struct suite suite, const struct request *request, struct plan *p
     for (size_t i = 0; ok && i < request->settings.count; i++)
         tell_of_thousands(plan, request->settings.items[i]);
     plan->mode = mode_of(request, plan->table_count == suite.count);
+    if (ok && plan->mode != MODE_ONCE && plan->tables->experiment->bottleneck == BOTTLENECK_OWN)
+        plan->mode = MODE_CUSTOM;
     order_experiments(plan);
     if (!ok)
         plan_free(plan);

@@ -22,6 +22,8 @@ struct row {
     bool used_card, used_all_cores, used_pageable;
     /* What the timing pass chose by trying, for the counting pass to repeat. */
     double tunings[MAX_TUNINGS];
+    /* For results_add_best: the descriptor's constants, as a set. */
+    unsigned stands_for;
     enum timer timer;
     size_t samples;
     struct estimate result;

@@ -151,6 +151,20 @@ void results_add_fitted_ratio(struct results *results, const char *name, struct 
         results->constants->items[index].control = control;
 }
 
+void results_add_best(struct results *results)
+{
+    const struct point_table *table = results->table;
+    const struct constant_spec *specs = table->experiment->constants;
+    for (unsigned i = 0; i < MAX_CONSTANTS && specs[i].name; i++) {
+        const double sign = specs[i].better == BETTER_HIGHER ? 1 : -1;
+        struct estimate best = NO_ESTIMATE;
+        for (const struct row *row = table->rows; row < table->rows + table->row_count; row++)
+            if (row->stands_for & ONLY(i) && !(sign * row->result.value <= sign * best.value))
+                best = row->result;
+        results_add_constant(results, specs[i].name, best);
+    }
+}
+
 void results_reword(struct results *results, const char *name, const char *description,
                     const char *headline)
 {

@@ -39,6 +39,8 @@ void results_add_ceiling(struct results *results, const char *name, struct estim
 /* For a ratio of two fitted figures, whose control is no point's result and so cannot be found. */
 void results_add_fitted_ratio(struct results *results, const char *name, struct estimate ratio,
                               double control);
+/* A whole fit: each constant is the best of the points that stand for it. */
+void results_add_best(struct results *results);
 /* Gives a constant that was just written other words, where the descriptor's would mislead on this
  * card. The texts must outlive the run. */
 void results_reword(struct results *results, const char *name, const char *description,

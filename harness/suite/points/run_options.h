@@ -20,6 +20,14 @@ struct soak {
     unsigned (*meet)(void);
 };
 
+/* A user's file, which has the run's experiments. */
+struct source {
+    const char *name;
+    char *flags;
+    /* As 13000 for 13.0. */
+    int toolkit_version;
+};
+
 struct run_options {
     unsigned device;
     struct destination destination;
@@ -35,4 +43,6 @@ struct run_options {
     /* If not 0, no point is begun later than this after the start. */
     double deadline_seconds;
     struct soak soak;
+    /* Its name is NULL for the suite's own experiments. */
+    struct source source;
 };

@@ -102,7 +102,7 @@ bool count_all(struct runner *runner)
         profiler = profiler_open(gpu_context(), runner->options->device, &why_not);
     bool saved = true;
     const bool counts = profiler && count_by_selection(runner, profiler, &saved, &why_not);
-    profiler_close(profiler);
+    profiler_close(runner->device.is_abandoned ? NULL : profiler);
     progress_clear(&runner->progress);
     if (!counts)
         tell("no counters: %s", why_not.message);

@@ -25,13 +25,16 @@ static double expected_seconds(const struct runner *runner)
     return seconds;
 }
 
-static doubt_set standing_doubts(const struct device_context *device)
+static doubt_set standing_doubts(const struct device_context *device, struct source source)
 {
     /* The clock also gives away a debug build whose options were hidden, as by a wrapper of nvcc.
      */
-    return build_flag_doubts(kernel_build_flags) |
-           (device->clock_overhead_cycles > DEBUG_CLOCK_CYCLES ? DOUBT(DOUBT_DEBUG_BUILD) : 0) |
-           (device->card.code_is_jit ? DOUBT(DOUBT_JIT) : 0) |
+    const doubt_set of_suite =
+        build_flag_doubts(kernel_build_flags) |
+        (device->clock_overhead_cycles > DEBUG_CLOCK_CYCLES ? DOUBT(DOUBT_DEBUG_BUILD) : 0) |
+        (device->card.code_is_jit ? DOUBT(DOUBT_JIT) : 0);
+    /* Users choose the other options for their own files. */
+    return (source.name ? build_flag_doubts(source.flags) & DOUBT(DOUBT_DEBUG_BUILD) : of_suite) |
            (device->card.mps ? DOUBT(DOUBT_MPS) : 0) |
            (environment_has_profiler() ? DOUBT(DOUBT_PROFILER) : 0);
 }
@@ -58,7 +61,7 @@ static void warn_of_conditions(struct runner *runner)
 static bool measure_all(struct runner *runner)
 {
     struct plan *plan = runner->plan;
-    runner->standing_doubts = standing_doubts(&runner->device);
+    runner->standing_doubts = standing_doubts(&runner->device, runner->options->source);
     runner->watch = watch_start(&runner->device);
     warn_of_conditions(runner);
     tell("measuring %zu point%s on %s%s%s", plan->point_count, plan->point_count == 1 ? "" : "s",
@@ -100,8 +103,10 @@ bool runner_run(struct plan *plan, const struct run_options *options, struct run
     const bool ok = (run->folder ||
                      run_claim_folder(run, options->destination, runner.device.card.name, error)) &&
                     measure_all(&runner);
-    buffer_cache_free(&runner.buffers);
     constants_free(&runner.constants);
-    device_close(&runner.device);
+    if (!runner.device.is_abandoned) {
+        buffer_cache_free(&runner.buffers);
+        device_close(&runner.device);
+    }
     return ok;
 }

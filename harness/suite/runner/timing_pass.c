@@ -51,8 +51,22 @@ static void note_outcome(struct runner *runner, const struct trial *trial, bool 
 
 static bool survived(struct runner *runner, const struct trial *trial)
 {
-    return trial->outcome != OUTCOME_DEVICE_LOST ||
-           fail_as(runner->error, ERROR_DEVICE_LOST,
+    if (trial->outcome != OUTCOME_DEVICE_LOST)
+        return true;
+    if (runner->options->source.name) {
+        char *point = point_text(trial->experiment, trial->row->point);
+        fail_as(runner->error, ERROR_DEVICE_LOST,
+                "%s ended the run: %s. The points before it are saved, and --set or --variant can "
+                "leave it out%s",
+                point, trial->error.message,
+                runner->device.is_abandoned
+                    ? ""
+                    : ". A kernel faulted: compute-sanitizer finds its line, if it runs this "
+                      "command with --once, and -lineinfo after --");
+        free(point);
+        return false;
+    }
+    return fail_as(runner->error, ERROR_DEVICE_LOST,
                    "the GPU was lost during %s (%s). What was measured is saved. See nvidia-smi "
                    "and the kernel's log for an Xid error",
                    trial->experiment->name, trial->error.message);

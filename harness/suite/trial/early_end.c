@@ -10,6 +10,8 @@
 void trial_end(struct trial *trial, enum outcome outcome)
 {
     trial->outcome = outcome;
+    if (trial->unwind)
+        trial->unwind();
     longjmp(trial->end, 1);
 }
 

@@ -163,6 +163,9 @@ struct NAMED_FIELDS check {
     size_t count;
     enum element element;
     double (*reference)(size_t index, const void *context);
+    /* In place of `reference`, for an element of another type of the same size. It rejects one that
+     * is wrong. */
+    bool (*agrees)(struct trial *trial, size_t index, const void *element, const void *context);
     const void *context;
     /* The error allowed, relative to the reference or to 1, whichever is larger. */
     double tolerance;

@@ -49,6 +49,8 @@ struct trial {
     struct reading *reading;
 
     jmp_buf end;
+    /* Set while a user's C++ is on the stack, which must be left by an exception. */
+    void (*unwind)(void);
     enum outcome outcome;
     /* Why, unless the outcome is OUTCOME_DONE. */
     struct error error;

@@ -79,9 +79,13 @@ static const void *fetch(struct trial *trial, const struct check *check, struct 
     return values;
 }
 
-static bool element_agrees(struct trial *trial, const struct check *check, size_t index, double got)
+static bool element_agrees(struct trial *trial, const struct check *check, size_t index,
+                           const void *element)
 {
     trial_stop_if_interrupted(trial);
+    if (check->agrees)
+        return check->agrees(trial, index, element, check->context);
+    const double got = element_value(check->element, element, 0);
     const double wanted = check->reference(index, check->context);
     /* Written so that NAN, on either side, does not pass. */
     if (fabs(got - wanted) <= check->tolerance * fmax(1, fabs(wanted)))
@@ -92,10 +96,10 @@ static bool element_agrees(struct trial *trial, const struct check *check, size_
 
 static bool agrees(struct trial *trial, const struct check *check, struct sample sample)
 {
-    const void *values = fetch(trial, check, sample);
+    const char *values = fetch(trial, check, sample);
     for (size_t i = 0; i < sample.count; i++)
         if (!element_agrees(trial, check, sample.indices[i],
-                            element_value(check->element, values, i)))
+                            values + i * element_bytes(check->element)))
             return false;
     return true;
 }
@@ -104,8 +108,8 @@ static bool agrees(struct trial *trial, const struct check *check, struct sample
  * The stretch that is searched at once shrinks until its finds fit the list. */
 static void search_for_poison(struct trial *trial, const struct check *check)
 {
-    void *ones = memset(trial_scratch(trial, sizeof(uint64_t)), UINT8_MAX, sizeof(uint64_t));
-    const double poison = element_value(check->element, ones, 0);
+    const void *poison =
+        memset(trial_scratch(trial, sizeof(uint64_t)), UINT8_MAX, sizeof(uint64_t));
     size_t *indices = trial_scratch(trial, GPU_GATHER_LIMIT * sizeof *indices);
     for (size_t first = 0, stretch = check->count; first < check->count;) {
         const size_t end = stretch < check->count - first ? first + stretch : check->count;

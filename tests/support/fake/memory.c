@@ -151,6 +151,17 @@ bool gpu_fill(void *buffer, size_t bytes, enum pattern pattern, uint32_t seed, s
     return true;
 }
 
+bool gpu_checksum(const void *buffer, size_t bytes, uint64_t *sum, struct error *error)
+{
+    if (!reachable(buffer, bytes, error))
+        return false;
+    spend_on_dram(bytes);
+    *sum = 0;
+    for (size_t i = 0; i < bytes / WORD_BYTES; i++)
+        *sum += pattern_checksum(((const uint32_t *)buffer)[i], i);
+    return true;
+}
+
 bool gpu_gather(struct elements elements, const size_t *indices, size_t count, void *values,
                 struct error *error)
 {

@@ -135,6 +135,11 @@ bool gpu_clock_overhead(double *cycles, struct error *error)
     return fake_alive(error);
 }
 
+void gpu_use_default_stream(bool uses)
+{
+    (void)uses;
+}
+
 bool gpu_begin_graph(struct error *error)
 {
     if (!gpu_wait_for_all(error))

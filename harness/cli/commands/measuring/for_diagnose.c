@@ -12,7 +12,6 @@
 #include "harness/suite/machine/environment.h"
 #include "harness/suite/machine/interrupt.h"
 
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -24,20 +23,11 @@ enum { LONGEST_NAME_BYTES = 100 };
 /* Installed, or in the build folder. */
 static char *find_library(struct error *error)
 {
-    static const char *const places[] = {"../lib/warpgauge", "."};
-    char *program = realpath("/proc/self/exe", NULL), *found = NULL;
-    const char *folder = program ? dirname(program) : ".";
-    for (size_t i = 0; !found && i < COUNT_OF(places); i++) {
-        char *path = text_format("%s/%s/" LIBRARY_NAME, folder, places[i]);
-        found = realpath(path, NULL);
-        free(path);
-    }
+    char *found = find_beside_program(WORDS("../lib/warpgauge", "."), LIBRARY_NAME);
     if (!found)
         fail(error,
-             LIBRARY_NAME " is neither in %s nor in ../lib/warpgauge from there; it is built only "
-                          "with CUDA 12.6 or later and its CUPTI and NVTX headers",
-             folder);
-    free(program);
+             LIBRARY_NAME " is neither beside this program nor in ../lib/warpgauge from there; it "
+                          "is built only with CUDA 12.6 or later and its CUPTI and NVTX headers");
     return found;
 }
 

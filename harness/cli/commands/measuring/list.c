@@ -1,5 +1,6 @@
 #include "harness/cli/arguments/arguments.h"
 #include "harness/cli/commands/measuring/commands.h"
+#include "harness/cli/commands/measuring/own_operand.h"
 #include "harness/core/base/text_table.h"
 #include "harness/suite/columns/point_columns.h"
 #include "harness/suite/points/axis.h"
@@ -64,19 +65,33 @@ static void list_outputs(const struct experiment *experiment)
     print_section(&constants);
 }
 
-static enum exit_status list_experiments(const struct arguments *arguments, struct error *error)
+static enum exit_status list_experiments(const struct arguments *given, struct error *error)
 {
-    if (arguments->operands.count == 0) {
-        list_all(arguments->suite);
+    struct arguments arguments;
+    struct source source = {0};
+    if (!take_own_file(given, "0", 0, &arguments, &source, error))
+        return exit_status_of(false, error);
+    free(source.flags);
+    const struct suite suite = arguments.suite;
+    if (arguments.operands.count > 1)
+        return exit_status_of(fail_as(error, ERROR_USAGE,
+                                      "list takes one experiment at most; '%s' is one too many",
+                                      arguments.operands.items[1]),
+                              error);
+    if (arguments.operands.count == 0 && suite.count > 1) {
+        list_all(suite);
         return EXIT_DONE;
     }
     const struct experiment *experiment =
-        suite_find(arguments->suite, arguments->operands.items[0], error);
+        arguments.operands.count == 0 ? suite.experiments[0]
+                                      : suite_find(suite, arguments.operands.items[0], error);
     if (!experiment)
         return EXIT_USAGE;
     print_heading(stdout, "%s: %s", experiment->name, experiment->question);
-    putchar('\n');
-    print_paragraph(stdout, 0, "%s", experiment->how_to_read);
+    if (*experiment->how_to_read) {
+        putchar('\n');
+        print_paragraph(stdout, 0, "%s", experiment->how_to_read);
+    }
     list_keys(experiment);
     list_outputs(experiment);
     return EXIT_DONE;
@@ -84,10 +99,11 @@ static enum exit_status list_experiments(const struct arguments *arguments, stru
 
 const struct command list_command = {
     .name = "list",
-    .operands = "[EXPERIMENT]",
+    .operands = "[FILE.cu] [EXPERIMENT]",
     .summary = "list the experiments, or describe one",
     .description =
-        "An experiment is described by its question, variants, axes, columns and constants.",
-    .most_operands = 1,
+        "An experiment is described by its question, variants, axes, columns and constants. With "
+        "FILE.cu, the experiments are that file's, and options for nvcc follow --.",
+    .most_operands = SIZE_MAX,
     .run = list_experiments,
 };

@@ -3,6 +3,7 @@
 #include "harness/cli/commands/measuring/commands.h"
 #include "harness/cli/commands/measuring/each_device.h"
 #include "harness/cli/commands/measuring/naming.h"
+#include "harness/cli/commands/measuring/own_operand.h"
 #include "harness/cli/commands/measuring/repeat.h"
 #include "harness/core/base/memory.h"
 #include "harness/core/base/text_table.h"
@@ -104,7 +105,7 @@ static enum exit_status run_on(unsigned device, void *context, struct error *err
     struct run run;
     const bool ok = runner_run(&asked->plan, &options, &run, error);
     if (run.points_count > 0) {
-        if (!ok && error->kind == ERROR_DEVICE_LOST)
+        if (!ok && error->kind == ERROR_DEVICE_LOST && !options.source.name)
             add_command_for_the_rest(asked, error);
         if (repetition->done == 0)
             add_to_run_list(repetition->count > 1 ? repetition->folders[device] : run.folder);
@@ -166,43 +167,63 @@ static bool read_options(const struct arguments *arguments, struct run_options *
                     "--out is the folder of one run; with --device all, use --into"));
 }
 
-static enum exit_status run_experiments(const struct arguments *arguments, struct error *error)
+static enum exit_status run_plan(struct run_request *asked, struct error *error)
 {
+    const struct arguments *arguments = asked->arguments;
     const struct request request = {
         arguments->operands, option_values(arguments, "variant"), option_values(arguments, "set"),
         option_given(arguments, "quick"), option_given(arguments, "once")};
-    struct run_request asked = {arguments};
-    double repeats = 1;
+    if (!plan_make(arguments->suite, &request, &asked->plan, error))
+        return EXIT_USAGE;
+    enum exit_status status = EXIT_DONE;
+    char *choices = choices_typed(arguments, arguments->operands);
+    asked->options.choices = choices;
+    if (option_given(arguments, "dry-run")) {
+        print_plan(&asked->plan);
+    } else {
+        interrupt_watch();
+        status = asked->repetition.count > 1
+                     ? repeat_each(&asked->repetition, run_on_chosen, asked, error)
+                 : asked->options.source.name ? in_fresh_process(run_on_chosen, asked)
+                                              : run_on_chosen(0, asked, error);
+    }
+    free(choices);
+    plan_free(&asked->plan);
+    return status;
+}
+
+static enum exit_status run_experiments(const struct arguments *arguments, struct error *error)
+{
+    struct arguments chosen;
+    struct run_request asked = {&chosen};
+    double repeats = 1, limit_seconds = 10;
     if (!read_options(arguments, &asked.options, error) ||
         !option_number(arguments, "repeat", QUANTITY_PLAIN,
                        (struct bounds){1, REPEAT_LIMIT, true, "a whole number from 1 to 100"},
                        &repeats, error) ||
-        !options_exclude(arguments, "repeat", "once", error) ||
-        !plan_make(arguments->suite, &request, &asked.plan, error))
+        !option_number(arguments, "time-limit", QUANTITY_TIME,
+                       (struct bounds){0.1, 86400, false, "a time from 0.1s to a day"},
+                       &limit_seconds, error) ||
+        !options_exclude(arguments, "repeat", "once", error))
         return EXIT_USAGE;
-    enum exit_status status = EXIT_DONE;
-    char *choices = choices_typed(arguments, arguments->operands);
-    asked.options.choices = choices;
-    if (option_given(arguments, "dry-run")) {
-        print_plan(&asked.plan);
-    } else {
-        interrupt_watch();
-        asked.repetition.count = (unsigned)repeats;
-        status = repeats > 1 ? repeat_each(&asked.repetition, run_on_chosen, &asked, error)
-                             : run_on_chosen(0, &asked, error);
-    }
-    free(choices);
-    plan_free(&asked.plan);
+    if (!take_own_file(arguments, option_text(arguments, "device", "0"), limit_seconds, &chosen,
+                       &asked.options.source, error))
+        return exit_status_of(false, error);
+    asked.repetition.count = (unsigned)repeats;
+    const enum exit_status status = run_plan(&asked, error);
+    free(asked.options.source.flags);
     return status;
 }
 
 const struct command run_command = {
     .name = "run",
-    .operands = "[EXPERIMENT|GLOB]...",
+    .operands = "[FILE.cu] [EXPERIMENT|GLOB]...",
     .summary = "measure a GPU into a new folder of CSV files",
-    .description = "It runs all experiments, or those named, and prints a summary. An existing run "
-                   "is never overwritten, and an interrupted one keeps its finished points. In "
-                   "--set a comma always separates two values, so write thousands without one.",
+    .description =
+        "It runs all experiments, or those named, and prints a summary. With FILE.cu, the "
+        "experiments are that file's, and options for nvcc follow --. An existing run "
+        "is never overwritten, and an interrupted one keeps its finished points. In "
+        "--set a comma always separates two values, so write thousands without one.",
     .most_operands = SIZE_MAX,
     .options =
         {
@@ -223,6 +244,8 @@ const struct command run_command = {
             {"raw", NULL, "keep every sample"},
             {"seed", "N", "the seed of the random inputs; 1 by default"},
             {"no-counters", NULL, "read no hardware counters"},
+            {"time-limit", "TIME",
+             "for FILE.cu: give up if one run of a point's work takes longer; 10s by default"},
             {"dry-run", NULL, "list the points, and measure nothing; needs no GPU"},
             {"once", NULL, "one launch a point, for a profiler: no counters, no constants"},
         },

@@ -10,9 +10,9 @@ static const char MISSING[] =
 
 const struct command devices_command = {"devices", "", "list this machine's GPUs",
                                         .missing = MISSING};
-const struct command list_command = {"list", "[EXPERIMENT]", "list the experiments",
+const struct command list_command = {"list", "[FILE.cu] [EXPERIMENT]", "list the experiments",
                                      .missing = MISSING};
-const struct command run_command = {"run", "[EXPERIMENT|GLOB]...", "measure a GPU",
+const struct command run_command = {"run", "[FILE.cu] [EXPERIMENT|GLOB]...", "measure a GPU",
                                     .missing = MISSING};
 
 bool act_as_new_program(int argc, char **argv)

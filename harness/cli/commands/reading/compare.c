@@ -65,6 +65,8 @@ static bool compare_runs(const struct arguments *arguments, enum text_format for
         return false;
     if (gate)
         gate->unread = arguments->operands.count - runs.count;
+    /* The constants of a user's experiment are a few of its points, and say nothing of the rest. */
+    terms.by_point = terms.by_point || run_is_own(runs.items);
     struct comparison constants = compare_constants(runs);
     struct comparison points = terms.by_point || (gate && terms.selection.ignored.count > 0)
                                    ? compare_points(runs)

@@ -10,30 +10,23 @@
 #include "harness/core/reader/published.h"
 #include "harness/core/store/unlike_units.h"
 
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The places are folders beside the program's, installed or in the checkout. */
+/* The places are seen from the program's folder, installed or in the checkout. */
 static char *shipped_or_own(const char *operand, struct words places, const char *ending)
 {
-    char *program = *operand && !path_exists(operand) && !strchr(operand, '/')
-                        ? realpath("/proc/self/exe", NULL)
-                        : NULL;
-    const char *folder = program ? dirname(program) : NULL;
-    char *found = NULL;
-    for (size_t i = 0; folder && !found && i < places.count; i++) {
-        char *path = text_format("%s/../%s/%s%s", folder, places.items[i], operand, ending);
-        found = realpath(path, NULL);
-        free(path);
-    }
-    free(program);
+    char *name = text_format("%s%s", operand, ending);
+    char *found = *operand && !path_exists(operand) && !strchr(operand, '/')
+                      ? find_beside_program(places, name)
+                      : NULL;
+    free(name);
     return found ? found : text_copy(operand);
 }
 
 char *run_path(const char *operand)
 {
-    return shipped_or_own(operand, WORDS("share/warpgauge/results", "results"), "");
+    return shipped_or_own(operand, WORDS("../share/warpgauge/results", "../results"), "");
 }
 
 struct selection selection_of(const struct arguments *arguments)
@@ -124,8 +117,8 @@ static bool add_published(struct words files, struct runs *runs, struct error *e
     runs->items = must_have(reallocarray(runs->items, measured + files.count, sizeof *runs->items));
     bool ok = true;
     for (size_t i = 0; ok && i < files.count; i++) {
-        char *path = shipped_or_own(files.items[i],
-                                    WORDS("share/warpgauge/published", "docs/published"), ".csv");
+        char *path = shipped_or_own(
+            files.items[i], WORDS("../share/warpgauge/published", "../docs/published"), ".csv");
         ok = published_read(path, (struct runs){runs->items, measured}, &runs->items[runs->count],
                             error);
         if (ok)

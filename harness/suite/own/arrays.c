@@ -1,0 +1,117 @@
+#include "harness/suite/own/arrays.h"
+
+#include "harness/suite/trial/trial_state.h"
+
+#include <string.h>
+
+/* Fills and checksums take whole words. */
+static size_t padded_bytes(const struct array *array)
+{
+    return (array_bytes(array) + sizeof(uint32_t) - 1) / sizeof(uint32_t) * sizeof(uint32_t);
+}
+
+static void restore(struct trial *trial, const struct array *array)
+{
+    void *data = array->shown.data;
+    const size_t bytes = padded_bytes(array);
+    const enum warpgauge_contents contents = array->contents;
+    if (contents == WARPGAUGE_GIVEN)
+        trial_copy(trial, data, array->given, array_bytes(array), 0);
+    else if (contents == WARPGAUGE_ZEROS || contents == WARPGAUGE_OUTPUT)
+        trial_require(trial, gpu_set(data, contents == WARPGAUGE_ZEROS ? 0 : UINT8_MAX, bytes,
+                                     &trial->error));
+    else
+        trial_fill(trial, data, bytes,
+                   contents == WARPGAUGE_RANDOM_BITS     ? PATTERN_WORDS
+                   : contents == WARPGAUGE_RANDOM_FLOATS ? PATTERN_FLOATS
+                                                         : PATTERN_DOUBLES,
+                   array->seed);
+}
+
+void array_element(const struct array *array, size_t index, void *element)
+{
+    const size_t size = array->shown.element_bytes, first = index * size;
+    switch (array->contents) {
+    case WARPGAUGE_RANDOM_FLOATS:
+        *(float *)element = pattern_float(array->seed, index);
+        break;
+    case WARPGAUGE_RANDOM_DOUBLES:
+        *(double *)element = pattern_double(array->seed, index);
+        break;
+    case WARPGAUGE_RANDOM_BITS:
+        for (size_t done = 0; done < size; done += sizeof(uint32_t)) {
+            const uint32_t word = pattern_word(array->seed, (first + done) / sizeof word);
+            memcpy((char *)element + done, (const char *)&word + first % sizeof word,
+                   size < sizeof word ? size : sizeof word);
+        }
+        break;
+    case WARPGAUGE_GIVEN:
+        memcpy(element, (const char *)array->given + first, size);
+        break;
+    case WARPGAUGE_ZEROS:
+    case WARPGAUGE_OUTPUT:
+        memset(element, array->contents == WARPGAUGE_ZEROS ? 0 : UINT8_MAX, size);
+    }
+}
+
+static void sum(struct trial *trial, const struct arrays *arrays, size_t id, enum stage stage)
+{
+    const struct array *array = &arrays->items[id];
+    trial_require(trial, gpu_checksum(array->shown.data, padded_bytes(array),
+                                      &arrays->sums->of[stage][id], &trial->error));
+}
+
+struct warpgauge_array arrays_add(struct trial *trial, struct arrays *arrays, size_t count,
+                                  size_t element_bytes, enum warpgauge_contents contents,
+                                  const void *given)
+{
+    trial_require(trial,
+                  arrays->count < MOST_ARRAYS ||
+                      fail(&trial->error, "a point may have %d arrays at most", MOST_ARRAYS));
+    if (!arrays->sums)
+        arrays->sums = trial_buffer(trial, sizeof *arrays->sums);
+    const size_t id = arrays->count;
+    struct array *array = &arrays->items[id];
+    *array = (struct array){
+        {NULL, count, element_bytes, id}, contents, pattern_word(trial_seed(trial), id), given};
+    array->shown.data = trial_buffer(trial, padded_bytes(array));
+    arrays->count++;
+    restore(trial, array);
+    sum(trial, arrays, id, STAGE_MADE);
+    /* The body may use it from any stream. */
+    trial_wait(trial, 0);
+    return array->shown;
+}
+
+void arrays_sum(struct trial *trial, const struct arrays *arrays, enum stage stage)
+{
+    for (size_t id = 0; id < arrays->count; id++)
+        sum(trial, arrays, id, stage);
+}
+
+const struct checksums *arrays_sums(struct trial *trial, const struct arrays *arrays)
+{
+    return arrays->sums ? trial_download(trial, arrays->sums, sizeof *arrays->sums) : NULL;
+}
+
+void arrays_adopt_changes(struct trial *trial, struct arrays *arrays)
+{
+    trial_require(trial, gpu_wait_for_all(&trial->error));
+    arrays_sum(trial, arrays, STAGE_READY);
+    const struct checksums *sums = arrays_sums(trial, arrays);
+    for (size_t id = 0; id < arrays->count; id++) {
+        struct array *array = &arrays->items[id];
+        if (sums->of[STAGE_READY][id] != sums->of[STAGE_MADE][id]) {
+            array->contents = WARPGAUGE_GIVEN;
+            array->given = trial_download(trial, array->shown.data, array_bytes(array));
+            sum(trial, arrays, id, STAGE_MADE);
+        }
+    }
+}
+
+void arrays_restore(struct trial *trial, const struct arrays *arrays, bool only_changed)
+{
+    for (const struct array *array = arrays->items; array < arrays->items + arrays->count; array++)
+        if (!only_changed || (array->is_changed_by_work && array->contents != WARPGAUGE_OUTPUT))
+            restore(trial, array);
+}
