@@ -7,10 +7,16 @@ shared_key = panel_count > 1 && |sketch_curves| > 1
 bar_panels = sketch_categories eq "" ? "none" : "all"
 x = sketch_x
 x_label = sketch_x_label
-y_label = sketch_y_label
-call 'survey.gp' '1' result
+if (sketch_categories ne "" && panel_height_in == 0) {
+    panel_height_in = 0.7 + words(sketch_categories) * (0.08 + 0.12 * run_count * |sketch_curves|)
+}
+scale = sketch_scale
+call 'rate_axis.gp' sketch_quantity sketch_unit
+call 'survey.gp' '1' (sprintf('%s * (%s)', expression(result), scale))
 
 do for [shown = 1:panel_count] {
+    scale = sketch_scale
+    call 'rate_axis.gp' sketch_quantity sketch_unit
     log_x = sketch_log_x
     bytes_x = sketch_bytes_x
     log_y = sketch_log_y

@@ -70,6 +70,12 @@ if(CMAKE_CUDA_COMPILER_LOADED)
     set_target_properties(nvidia-ml PROPERTIES SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY nvml)
     add_suite(nvml FILES suite/nvml/errors.c LIBRARIES nvidia-ml gpu)
 
+    # The experiments that it loads call the fake.
+    add_suite(own FILES suite/own/own.c LIBRARIES fake test_commands WRAP gpu_wait_for_all)
+    set_property(TARGET own_tests PROPERTY ENABLE_EXPORTS ON)
+    add_test(NAME own_with_nvcc COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/suite/own/on_gpu.sh $<TARGET_FILE:warpgauge>)
+    set_tests_properties(own_with_nvcc PROPERTIES ENVIRONMENT CUDACXX=${CMAKE_CUDA_COMPILER} RUN_SERIAL ON TIMEOUT 300)
+
     include(bench/example/Example.cmake)
     include(profiler/Inject.cmake)
 

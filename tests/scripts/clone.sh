@@ -77,6 +77,22 @@ test_once_they_arrive_make_bench_draws_the_recorded_runs() {
     expect_equal "$(in_folder "$checkout" git status --porcelain)" ''
 }
 
+# expect_builds_experiment PROGRAM EXAMPLE
+expect_builds_experiment() {
+    local work
+    work=$(in_folder "$home" mktemp -d -p "$home")
+    cp "$2" "$work/mine.cu"
+    expect_status 0 in_folder "$work" "$1" run mine.cu --dry-run
+    expect_output 'compiling mine.cu'
+    expect_output 'scale threads=1024'
+    expect_status 3 in_folder "$work" "$1" run mine.cu
+    expect_no_output compiling
+}
+
+test_the_clone_builds_an_experiment_outside_itself() {
+    expect_builds_experiment "$checkout/build/warpgauge" "$checkout/examples/own/scale.cu"
+}
+
 test_it_installs_and_packs() {
     expect_status 0 make_goal package ARCHS=86
     expect_output .tar.gz
@@ -106,6 +122,7 @@ expect_complete() {
     expect_output "$(git -C "$source_folder" rev-parse HEAD | cut -c 1-7)"
     expect_status 0 in_folder "$work" ./warpgauge run stride --dry-run
     expect_status 3 in_folder "$work" ./warpgauge run
+    expect_builds_experiment "$work/warpgauge" "$prefix/share/warpgauge/examples/scale.cu"
     expect_status 0 in_folder "$work" ./warpgauge show h100
     expect_output H100
     expect_status 0 in_folder "$work" ./warpgauge compare h100 h200

@@ -239,6 +239,7 @@ struct words setup_differences(struct runs runs)
         "environment",
         "environment_ignored",
         "build_flags",
+        "source",
         "kernel_code",
         "version",
         "commit",

@@ -202,7 +202,9 @@ static void print_sketch(struct job job, struct runs runs, const char *experimen
     print_array(plain, "sketch_curve_rows", sketch.curves.conditions);
     print_array(plain, "sketch_panel_rows", sketch.panels.conditions);
     print_variable(job, "sketch_x_label", sketch.x_label);
-    print_variable(job, "sketch_y_label", sketch.y_label);
+    print_variable(job, "sketch_quantity", sketch.quantity);
+    print_variable(job, "sketch_unit", sketch.unit);
+    fprintf(job.stream, "sketch_scale = '%.9f'\n", sketch.scale);
     print_variable(job, "sketch_categories", sketch.categories);
     print_array(job, "sketch_curves", sketch.curves.titles);
     print_array(job, "sketch_panels", sketch.panels.titles);

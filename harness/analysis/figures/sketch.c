@@ -2,6 +2,7 @@
 
 #include "harness/analysis/figures/plot_data.h"
 #include "harness/core/base/units.h"
+#include "harness/core/model/title.h"
 #include "harness/core/store/dictionary.h"
 
 #include <stdlib.h>
@@ -51,10 +52,13 @@ static bool is_geometric(const struct key *key)
                : key->least > 0 && key->most >= 1000 * key->least;
 }
 
-static void choose_x(struct sketch *sketch, const struct key *key)
+static void choose_x(struct sketch *sketch, const char *experiment, const struct key *key)
 {
     if (key->is_number && key->values.count > 1) {
-        sketch->x = sketch->x_label = key->name;
+        sketch->x = key->name;
+        sketch->x_label = key->is_size && is_geometric(key)
+                              ? own(sketch, text_replaced(key->name, "_bytes", ""))
+                              : key->name;
         sketch->bytes_x = key->is_size && is_geometric(key);
         sketch->log_x = !is_geometric(key) || key->is_size                               ? 0
                         : exp2(round(log2(key->most))) == key->most && key->most <= 8192 ? 2
@@ -64,7 +68,8 @@ static void choose_x(struct sketch *sketch, const struct key *key)
     char *list = text_copy("");
     for (size_t i = 0; i < key->values.count; i++)
         text_append(&list, " ", "%s", key->values.items[i]);
-    sketch->categories = own(sketch, list);
+    own(sketch, list);
+    sketch->categories = text_equal(list, ONLY_VARIANT) ? own(sketch, plot_word(experiment)) : list;
     sketch->x = own(sketch, text_format("(place_in(\"%s\", text_of(\"%s\")))", list, key->name));
 }
 
@@ -136,6 +141,9 @@ static void group_rows(struct sketch *sketch, struct runs runs, const char *expe
             most = fmax(most, table_number(points, row, sketch->result));
         }
     }
+    const struct titled_unit unit = unit_title(sketch->unit, most);
+    sketch->unit = unit.name;
+    sketch->scale = unit.factor;
     sketch->log_y = !*sketch->categories && least > 0 && most > 50 * least ? 10 : 0;
     if (!fits)
         tell("the figure of %s has room for %d curves and %d panels, and leaves the rest out",
@@ -152,10 +160,9 @@ struct sketch sketch_of(struct runs runs, const char *experiment)
     struct dictionary dictionary = dictionary_of(first, experiment);
     struct sketch sketch = {.result = dictionary.result, .x_label = "", .categories = ""};
     const bool has_short_name = run_is_own(first) && !strchr(dictionary.description, '\n');
-    sketch.y_label =
-        own(&sketch,
-            text_format("%.40s (%s)", has_short_name ? dictionary.description : dictionary.result,
-                        dictionary.unit));
+    sketch.quantity = own(
+        &sketch, text_format("%.40s", has_short_name ? dictionary.description : dictionary.result));
+    sketch.unit = dictionary.unit;
     struct key keys[MOST_KEYS] = {{"variant"}};
     size_t count = 0;
     for (; count < dictionary.keys.count && count < MOST_KEYS; count++) {
@@ -168,8 +175,13 @@ struct sketch sketch_of(struct runs runs, const char *experiment)
                 survey(&sketch, &keys[count], run_points(run, experiment));
     }
     const size_t varying = order_keys(keys, count);
-    choose_x(&sketch, keys);
+    choose_x(&sketch, experiment, keys);
     group_rows(&sketch, runs, experiment, keys, varying);
+    /* A lone curve is named after its variant, if that has a name. */
+    for (size_t i = 0; varying < 2 && i < count; i++)
+        if (text_equal(keys[i].name, "variant") && keys[i].values.count == 1 && i > 0 &&
+            !text_equal(*keys[i].values.items, ONLY_VARIANT))
+            *sketch.panels.titles.items = *keys[i].values.items;
     for (size_t i = 0; i < count; i++)
         words_free(&keys[i].values);
     dictionary_free(&dictionary);

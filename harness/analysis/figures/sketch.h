@@ -13,7 +13,9 @@ struct groups {
 };
 
 struct sketch {
-    const char *result, *x, *x_label, *y_label;
+    const char *result, *x, *x_label, *quantity, *unit;
+    /* From the result to that unit. */
+    double scale;
     /* Empty unless x is a list of words, which get a bar each. */
     const char *categories;
     /* The base of a logarithmic axis, or 0. */

@@ -10,6 +10,7 @@
 #include "harness/analysis/pages/prose.h"
 #include "harness/analysis/pages/setup.h"
 #include "harness/analysis/pages/value_tip.h"
+#include "harness/analysis/summary/own.h"
 #include "harness/core/base/files.h"
 
 #include <stdlib.h>
@@ -142,6 +143,17 @@ static void print_contents(const struct report *report)
     fputs(group ? "</ul></div></div></nav>\n" : "</div></nav>\n", page);
 }
 
+static void print_best_points(const struct report *report, const char *experiment)
+{
+    for (const struct run *run = report->runs.items; run < report->runs.items + report->runs.count;
+         run++) {
+        char *best = run_is_own(run) ? own_describe_best(run, experiment) : NULL;
+        if (best)
+            HTML(report->page, "<p><b>@:</b> @</p>\n", run->name, best);
+        free(best);
+    }
+}
+
 static void print_experiment(const struct report *report, const struct figure *figure)
 {
     FILE *page = report->page;
@@ -157,6 +169,7 @@ static void print_experiment(const struct report *report, const struct figure *f
     fputs("<div><h3>How to read it</h3><p>", page);
     html_text_with_code(page, about(report, name, "how_to_read"));
     fputs("</p>\n<h3>What was found</h3>\n", page);
+    print_best_points(report, name);
     if (!constant_tables_print_experiment(page, &report->tables, name))
         fputs("<p>No constant was fitted: the figure is the finding.</p>\n", page);
     points_print_table(page, &matched);

@@ -39,7 +39,7 @@ void setup_print_doubts(FILE *page, struct runs runs)
     }
     fputs("<div id=doubts>", page);
     html_doubts(page, doubts);
-    for (enum mode mode = MODE_QUICK; mode < MODE_COUNT; mode++)
+    for (enum mode mode = MODE_QUICK; mode < MODE_COUNT && !run_is_own(runs.items); mode++)
         print_remark(
             page, runs, "mode", mode_names[mode],
             pool_adopt(

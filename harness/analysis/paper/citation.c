@@ -57,7 +57,7 @@ void citation_print_bibtex(struct runs runs, FILE *stream)
 }
 
 struct tally {
-    size_t points[STATUS_COUNT];
+    size_t points[STATUS_COUNT], cold;
     double fewest_samples, most_samples;
     char *timers;
 };
@@ -77,6 +77,7 @@ static struct tally tally_of(const struct run *run)
             tally.points[status]++;
             if (status != STATUS_OK)
                 continue;
+            tally.cold += table_number(table, row, "cold_l2") > 0;
             tally.fewest_samples = fmin(tally.fewest_samples, table_number(table, row, "samples"));
             tally.most_samples = fmax(tally.most_samples, table_number(table, row, "samples"));
             for (size_t j = 0; j < COUNT_OF(timers); j++)
@@ -91,8 +92,14 @@ static struct tally tally_of(const struct run *run)
 
 static void print_sampling(const struct run *run, const struct tally *tally, FILE *stream)
 {
-    print_fact(stream, "Each point's output was verified, and then it was timed with ",
+    print_fact(stream,
+               run_doubts(run) & DOUBT(DOUBT_UNVERIFIED) ? "Each point was timed with "
+               : run_is_own(run) ? "Each point's output was verified. It was timed with "
+                                 : "Each point's output was verified, and then it was timed with ",
                tally->timers ? tally->timers : "", ".\n");
+    if (tally->cold > 0)
+        fprintf(stream, "The L2 cache was overwritten before each sample%s.\n",
+                tally->cold < tally->points[STATUS_OK] ? " of some points" : "");
     if (!isnan(tally->most_samples)) {
         fprintf(stream, "A point's result is the median of %.0f", tally->fewest_samples);
         if (tally->most_samples > tally->fewest_samples)

@@ -13,7 +13,7 @@ static const double TIE = 0.01;
 static char *name_of(const struct dictionary *dictionary, const struct table *rows, size_t row)
 {
     char *whole = dictionary_point_name(dictionary, rows, row);
-    char *name = text_copy(text_after(text_after(whole, "variant=default "), "variant="));
+    char *name = text_copy(text_after(whole, "variant="));
     free(whole);
     return name;
 }
@@ -36,10 +36,12 @@ static bool ties(const struct dictionary *dictionary, const struct table *rows, 
                     merit(dictionary, rows, best, dictionary->high));
 }
 
-char *own_describe_best(const struct run *run, const struct points *points)
+char *own_describe_best(const struct run *run, const char *experiment)
 {
-    struct dictionary dictionary = dictionary_of(run, points->experiment);
-    const struct table *rows = &points->table;
+    const struct table *rows = run_points(run, experiment);
+    if (!rows)
+        return NULL;
+    struct dictionary dictionary = dictionary_of(run, experiment);
     size_t best = 0, measured = 0, tied = 0;
     for (size_t row = 0; row < table_rows(rows); row++) {
         const double own = merit(&dictionary, rows, row, dictionary.result);
@@ -60,7 +62,7 @@ char *own_describe_best(const struct run *run, const struct points *points)
         char *name = name_of(&dictionary, rows, best);
         const double share = table_number(rows, best, "pct_of_ceiling");
         text = text_format(
-            "The best point of %s is %s, with %s", points->experiment, name,
+            "The best point of %s is %s, with %s", experiment, name,
             as_measure(table_number(rows, best, dictionary.result), dictionary.unit).text);
         if (!isnan(share))
             text_append(&text, ", ", "%.0f%% of the card's measured ceiling", share);
@@ -119,7 +121,7 @@ void own_print_points(const struct run *run, const struct points *points, FILE *
     else
         print_paragraph(stream, 0, "The %zu points of %s are in %s.csv.",
                         table_rows(&points->table), points->experiment, points->experiment);
-    char *best = own_describe_best(run, points);
+    char *best = own_describe_best(run, points->experiment);
     if (best) {
         fputc('\n', stream);
         print_paragraph(stream, 0, "%s", best);

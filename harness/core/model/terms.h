@@ -21,6 +21,9 @@ enum bottleneck {
     BOTTLENECK_COUNT,
 };
 
+/* That of a user's experiment which names no variants. A point's name leaves it out. */
+#define ONLY_VARIANT "default"
+
 enum better { BETTER_NEITHER, BETTER_HIGHER, BETTER_LOWER, BETTER_COUNT };
 enum kind { KIND_COST, KIND_CURE, KIND_CEILING, KIND_FIT, KIND_COUNT };
 enum role { ROLE_KEY, ROLE_RESULT, ROLE_DETAIL, ROLE_COUNT };

@@ -183,7 +183,8 @@ static void add_remarks(struct words *remarks, struct pool *pool, const struct r
         add(remarks, pool,
             text_format("Its points did not yield these constants: %s.",
                         run_metadata(run, "constants_missing")));
-    if (*run_metadata(run, "counters") && !metadata_is(run, "counters", "on"))
+    if (*run_metadata(run, "counters") && !metadata_is(run, "counters", "on") &&
+        !(run_is_own(run) && strncmp(run_metadata(run, "counters"), "off", 3) == 0))
         add(remarks, pool,
             text_format("No counters back the times: %s.", run_metadata(run, "counters")));
     add(remarks, pool, run_describe_unrecorded(run, "It"));

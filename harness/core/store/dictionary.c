@@ -74,7 +74,9 @@ char *dictionary_point_name(const struct dictionary *dictionary, const struct ta
     char *name = text_copy("");
     for (size_t i = 0; i < dictionary->keys.count; i++) {
         const char *key = dictionary->keys.items[i], *value = table_text(points, row, key);
-        if (*value)
+        const bool says_nothing = i == 0 && dictionary->keys.count > 1 &&
+                                  text_equal(value, ONLY_VARIANT) && text_equal(key, "variant");
+        if (*value && !says_nothing)
             text_append(&name, " ", "%s=%s", key, value);
     }
     text_flatten(name);

@@ -2,8 +2,6 @@
 
 #include "harness/suite/trial/trial_state.h"
 
-#include <string.h>
-
 /* Fills and checksums take whole words. */
 static size_t padded_bytes(const struct array *array)
 {
@@ -14,9 +12,9 @@ static void restore(struct trial *trial, const struct array *array)
 {
     void *data = array->shown.data;
     const size_t bytes = padded_bytes(array);
-    const enum warpgauge_contents contents = array->contents;
+    const enum warpgauge_contents contents = array->shown.contents;
     if (contents == WARPGAUGE_GIVEN)
-        trial_copy(trial, data, array->given, array_bytes(array), 0);
+        trial_copy(trial, data, array->shown.given, array_bytes(array), 0);
     else if (contents == WARPGAUGE_ZEROS || contents == WARPGAUGE_OUTPUT)
         trial_require(trial, gpu_set(data, contents == WARPGAUGE_ZEROS ? 0 : UINT8_MAX, bytes,
                                      &trial->error));
@@ -25,33 +23,7 @@ static void restore(struct trial *trial, const struct array *array)
                    contents == WARPGAUGE_RANDOM_BITS     ? PATTERN_WORDS
                    : contents == WARPGAUGE_RANDOM_FLOATS ? PATTERN_FLOATS
                                                          : PATTERN_DOUBLES,
-                   array->seed);
-}
-
-void array_element(const struct array *array, size_t index, void *element)
-{
-    const size_t size = array->shown.element_bytes, first = index * size;
-    switch (array->contents) {
-    case WARPGAUGE_RANDOM_FLOATS:
-        *(float *)element = pattern_float(array->seed, index);
-        break;
-    case WARPGAUGE_RANDOM_DOUBLES:
-        *(double *)element = pattern_double(array->seed, index);
-        break;
-    case WARPGAUGE_RANDOM_BITS:
-        for (size_t done = 0; done < size; done += sizeof(uint32_t)) {
-            const uint32_t word = pattern_word(array->seed, (first + done) / sizeof word);
-            memcpy((char *)element + done, (const char *)&word + first % sizeof word,
-                   size < sizeof word ? size : sizeof word);
-        }
-        break;
-    case WARPGAUGE_GIVEN:
-        memcpy(element, (const char *)array->given + first, size);
-        break;
-    case WARPGAUGE_ZEROS:
-    case WARPGAUGE_OUTPUT:
-        memset(element, array->contents == WARPGAUGE_ZEROS ? 0 : UINT8_MAX, size);
-    }
+                   array->shown.seed);
 }
 
 static void sum(struct trial *trial, const struct arrays *arrays, size_t id, enum stage stage)
@@ -61,9 +33,9 @@ static void sum(struct trial *trial, const struct arrays *arrays, size_t id, enu
                                       &arrays->sums->of[stage][id], &trial->error));
 }
 
-struct warpgauge_array arrays_add(struct trial *trial, struct arrays *arrays, size_t count,
-                                  size_t element_bytes, enum warpgauge_contents contents,
-                                  const void *given)
+const struct warpgauge_array *arrays_add(struct trial *trial, struct arrays *arrays, size_t count,
+                                         size_t element_bytes, enum warpgauge_contents contents,
+                                         const void *given)
 {
     trial_require(trial,
                   arrays->count < MOST_ARRAYS ||
@@ -73,14 +45,14 @@ struct warpgauge_array arrays_add(struct trial *trial, struct arrays *arrays, si
     const size_t id = arrays->count;
     struct array *array = &arrays->items[id];
     *array = (struct array){
-        {NULL, count, element_bytes, id}, contents, pattern_word(trial_seed(trial), id), given};
+        {NULL, count, element_bytes, contents, pattern_word(trial_seed(trial), id), given}};
     array->shown.data = trial_buffer(trial, padded_bytes(array));
     arrays->count++;
     restore(trial, array);
     sum(trial, arrays, id, STAGE_MADE);
     /* The body may use it from any stream. */
     trial_wait(trial, 0);
-    return array->shown;
+    return &array->shown;
 }
 
 void arrays_sum(struct trial *trial, const struct arrays *arrays, enum stage stage)
@@ -102,8 +74,8 @@ void arrays_adopt_changes(struct trial *trial, struct arrays *arrays)
     for (size_t id = 0; id < arrays->count; id++) {
         struct array *array = &arrays->items[id];
         if (sums->of[STAGE_READY][id] != sums->of[STAGE_MADE][id]) {
-            array->contents = WARPGAUGE_GIVEN;
-            array->given = trial_download(trial, array->shown.data, array_bytes(array));
+            array->shown.contents = WARPGAUGE_GIVEN;
+            array->shown.given = trial_download(trial, array->shown.data, array_bytes(array));
             sum(trial, arrays, id, STAGE_MADE);
         }
     }
@@ -112,6 +84,7 @@ void arrays_adopt_changes(struct trial *trial, struct arrays *arrays)
 void arrays_restore(struct trial *trial, const struct arrays *arrays, bool only_changed)
 {
     for (const struct array *array = arrays->items; array < arrays->items + arrays->count; array++)
-        if (!only_changed || (array->is_changed_by_work && array->contents != WARPGAUGE_OUTPUT))
+        if (!only_changed ||
+            (array->is_changed_by_work && array->shown.contents != WARPGAUGE_OUTPUT))
             restore(trial, array);
 }

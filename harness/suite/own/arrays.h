@@ -13,11 +13,10 @@ enum { MOST_ARRAYS = 20 };
 enum stage { STAGE_MADE, STAGE_READY, STAGE_BEGUN, STAGE_ENDED, STAGE_LATER, STAGE_COUNT };
 
 struct array {
+    /* First, so that the one leads to the other. */
     struct warpgauge_array shown;
-    enum warpgauge_contents contents;
-    uint32_t seed;
-    /* On the host: what it holds, if that is given, and what the work left in it. */
-    const void *given, *result;
+    /* A copy on the host of what the work left in it. */
+    const void *result;
     bool is_changed_by_work;
 };
 
@@ -33,9 +32,9 @@ struct arrays {
 };
 
 /* `given` is scratch memory with the elements, for WARPGAUGE_GIVEN. */
-struct warpgauge_array arrays_add(struct trial *trial, struct arrays *arrays, size_t count,
-                                  size_t element_bytes, enum warpgauge_contents contents,
-                                  const void *given);
+const struct warpgauge_array *arrays_add(struct trial *trial, struct arrays *arrays, size_t count,
+                                         size_t element_bytes, enum warpgauge_contents contents,
+                                         const void *given);
 /* What the body itself has written into an array is from now on what that array holds. */
 void arrays_adopt_changes(struct trial *trial, struct arrays *arrays);
 void arrays_restore(struct trial *trial, const struct arrays *arrays, bool only_changed);
@@ -47,6 +46,3 @@ static inline size_t array_bytes(const struct array *array)
 {
     return array->shown.count * array->shown.element_bytes;
 }
-
-/* As the array is restored. */
-void array_element(const struct array *array, size_t index, void *element);

@@ -3,17 +3,15 @@
 #include "harness/core/base/files.h"
 #include "harness/core/base/memory.h"
 #include "harness/core/base/units.h"
+#include "harness/suite/own/stamps.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
-#include <limits.h>
 #include <spawn.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 static const char *variable(const char *name)
@@ -158,58 +156,6 @@ static bool plan_build(struct build *build, const struct compilation *compilatio
     return find_cache(build, error);
 }
 
-/* One line for a file, which changes whenever the file does. Empty if it is missing. */
-static char *stamp_of(const char *path)
-{
-    struct stat file;
-    return stat(path, &file) != 0 ? text_copy("")
-                                  : text_format("%jd.%09ld/%jd %s", (intmax_t)file.st_ctim.tv_sec,
-                                                file.st_ctim.tv_nsec, (intmax_t)file.st_size, path);
-}
-
-/* The record has the stamps of the library and of all that went into it. */
-static bool is_current(const struct build *build)
-{
-    char *record = NULL;
-    bool same = !build->has_other_inputs &&
-                read_file(build->record, 16 * MIB, &record, &(size_t){0}, &(struct error){0}) &&
-                *record;
-    for (char *rest = record, *line; same && (line = strsep(&rest, "\n")) && *line;) {
-        char *stamp = strchr(line, ' ') ? stamp_of(strchr(line, ' ') + 1) : NULL;
-        same = stamp && text_equal(stamp, line);
-        free(stamp);
-    }
-    free(record);
-    return same;
-}
-
-/* `rule` is make's: "target : one two", with a backslash before a line break or a name's space. A
- * file that changed since `began` may not be what was compiled, so there is then no record. */
-static char *record_of(const struct build *build, char *rule, const char *folder, const char *began)
-{
-    char *record = NULL, *rest = strstr(rule, " : ");
-    bool is_sure = rest;
-    for (rest = rest ? rest + 3 : NULL; rest && is_sure;) {
-        char *line = strsep(&rest, "\n"), *end = strrchr(line, '\\');
-        if (end && !end[1])
-            *end = '\0';
-        char *path = text_replaced(text_trim(line), "\\ ", " "), *stamp = stamp_of(path);
-        if (*path && !starts(path, folder)) {
-            is_sure = *stamp && strncmp(stamp, began, strcspn(began, "/")) <= 0;
-            text_append(&record, "", "%s\n", stamp);
-        }
-        free(stamp);
-        free(path);
-    }
-    char *library = stamp_of(build->library), *nvcc = stamp_of(build->nvcc);
-    char *whole =
-        is_sure && record ? text_format("%s%s\n%s\n", record, library, nvcc) : text_copy("");
-    free(nvcc);
-    free(library);
-    free(record);
-    return whole;
-}
-
 static bool run_nvcc(struct build *build, struct error *error)
 {
     words_add(&build->command, NULL);
@@ -247,7 +193,8 @@ static bool build_in(const char *folder, struct build *build, struct error *erro
     bool ok = run_nvcc(build, error) && read_file(output, 4 * GIB, &bytes, &size, error) &&
               write_file(build->library, bytes, size, error);
     if (ok && read_file(rule_path, 16 * MIB, &rule, &size, &(struct error){0})) {
-        const char *record = own(build, record_of(build, rule, folder, began));
+        const char *record =
+            own(build, stamps_record(rule, folder, began, WORDS(build->library, build->nvcc)));
         ok = write_file(build->record, record, strlen(record), error);
     }
     free(rule);
@@ -259,7 +206,7 @@ bool compile_library(const struct compilation *compilation, int *library, struct
 {
     struct build build = {0};
     bool ok = plan_build(&build, compilation, error);
-    if (ok && !is_current(&build)) {
+    if (ok && (build.has_other_inputs || !stamps_hold(build.record))) {
         tell("compiling %s", compilation->source);
         char *folder = make_temporary_folder(error);
         ok = folder && build_in(folder, &build, error);

@@ -133,8 +133,9 @@ bool outlines_add(struct outlines *outlines, const char *name, const char *file,
     struct experiment *experiment = &outline->experiment;
     *experiment = (struct experiment){
         .bottleneck = BOTTLENECK_OWN,
-        .how_to_read = "",
-        .variants = {{.name = "default", .description = "the only one"}},
+        .how_to_read = "Each point is the median of several runs of the work. For a rate, higher "
+                       "is better; for a time, lower.",
+        .variants = {{.name = ONLY_VARIANT, .description = "the only one"}},
         .full = {{.variants = ALL_VARIANTS}},
         .quick = {{.variants = ALL_VARIANTS}},
         .result = results[RESULT_TIME],

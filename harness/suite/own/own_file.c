@@ -72,6 +72,12 @@ static void name_experiments(struct warpgauge_file *loaded)
     file->is_loaded = true;
 }
 
+/* The handlers that this process inherited are its parent's. */
+static void leave_at_once(void)
+{
+    _exit(0);
+}
+
 /* The body may print, crash or exit for want of a GPU. What it has declared until then counts. */
 static _Noreturn void declare(size_t index)
 {
@@ -81,6 +87,7 @@ static _Noreturn void declare(size_t index)
     for (int descriptor = STDIN_FILENO; nowhere >= 0 && descriptor <= STDERR_FILENO; descriptor++)
         dup2(nowhere, descriptor);
     setenv("CUDA_VISIBLE_DEVICES", "", 1);
+    atexit(leave_at_once);
     alarm(LOADING_SECONDS);
     struct warpgauge_file *loaded = load(&file->mistake);
     if (loaded && index == 0)

@@ -109,13 +109,17 @@ static void fail_point(const char *what, const char *cause)
                                  fail(&now.trial->error, "%s: %s", what, cause));
 }
 
-static struct warpgauge_array array(size_t count, size_t element_bytes,
-                                    enum warpgauge_contents contents,
-                                    void (*write)(void *, size_t, const void *),
-                                    const void *closure)
+static const struct warpgauge_array *array(size_t count, size_t element_bytes,
+                                           enum warpgauge_contents contents,
+                                           void (*write)(void *, size_t, const void *),
+                                           const void *closure)
 {
-    if (is_declaring())
-        return (struct warpgauge_array){NULL, count, element_bytes};
+    if (is_declaring()) {
+        /* Its process ends with the body. */
+        struct warpgauge_array *hollow = allocate(1, sizeof *hollow);
+        *hollow = (struct warpgauge_array){NULL, count, element_bytes, WARPGAUGE_ZEROS};
+        return hollow;
+    }
     if (count > PTRDIFF_MAX / element_bytes)
         fail_point("an array", "its size is negative or too large; did an int overflow?");
     if (count * element_bytes > trial_free_bytes(now.trial))
@@ -125,22 +129,10 @@ static struct warpgauge_array array(size_t count, size_t element_bytes,
     if (write)
         write(given, count, closure);
     allow_gpu();
-    const struct warpgauge_array made =
+    const struct warpgauge_array *made =
         arrays_add(now.trial, &now.arrays, count, element_bytes, contents, given);
     allow_host();
     return made;
-}
-
-static void before_run(size_t id, size_t index, void *element)
-{
-    if (is_declaring())
-        return;
-    const struct array *asked = &now.arrays.items[id];
-    if (index >= asked->shown.count)
-        trial_require(now.trial,
-                      fail(&now.trial->error, "host(%zu) is past the end of an array of %zu", index,
-                           asked->shown.count));
-    array_element(asked, index, element);
 }
 
 static void require_timed(const char *call)
@@ -149,10 +141,10 @@ static void require_timed(const char *call)
                                                   "%s must come after time or cycles", call));
 }
 
-static const void *after_run(size_t id)
+static const void *copy_result(const struct warpgauge_array *shown)
 {
     require_timed("result");
-    struct array *asked = &now.arrays.items[id];
+    struct array *asked = (struct array *)shown;
     if (!asked->result) {
         allow_gpu();
         asked->result = trial_download(now.trial, asked->shown.data, array_bytes(asked));
@@ -188,12 +180,12 @@ static void time_work(const struct warpgauge_timing *timing)
     now.is_timed = true;
 }
 
-static void expect_elements(size_t id, const struct warpgauge_reference *reference)
+static void expect_elements(const struct warpgauge_array *output,
+                            struct warpgauge_reference reference)
 {
     require_timed("expect");
     if (is_timing_pass())
-        now.checked_pct =
-            fmin(now.checked_pct, own_expect(now.trial, now.arrays.items[id].shown, reference));
+        now.checked_pct = fmin(now.checked_pct, own_expect(now.trial, *output, reference));
     now.is_verified = true;
 }
 
@@ -220,8 +212,8 @@ static const struct warpgauge_engine engine = {
     .counter = counter,
     .constant = constant,
     .array = array,
-    .before_run = before_run,
-    .after_run = after_run,
+
+    .result = copy_result,
     .time = time_work,
     .expect_elements = expect_elements,
     .expect = expect,

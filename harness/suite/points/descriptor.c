@@ -70,7 +70,9 @@ struct short_text key_text(const struct axis *axis, double key)
 
 char *point_text(const struct experiment *experiment, struct point point)
 {
-    char *text = text_format("%s %s", experiment->name, experiment->variants[point.variant].name);
+    char *text = text_copy(experiment->name);
+    if (!text_equal(experiment->variants[point.variant].name, ONLY_VARIANT))
+        text_append(&text, " ", "%s", experiment->variants[point.variant].name);
     for (unsigned axis = 0; axis < axis_count(experiment); axis++)
         if (!isnan(point.keys[axis]))
             text_append(&text, " ", "%s=%s", experiment->axes[axis].name,

@@ -10,7 +10,10 @@
 
 static bool wants_counters(const struct runner *runner)
 {
-    return runner->options->counters && !runner->options->sampling.once;
+    bool has_any = !runner->options->source.name;
+    for (size_t i = 0; i < runner->plan->table_count; i++)
+        has_any = has_any || counter_count(runner->plan->tables[i].experiment) > 0;
+    return has_any && runner->options->counters && !runner->options->sampling.once;
 }
 
 static double expected_seconds(const struct runner *runner)
@@ -47,7 +50,9 @@ static void warn_of_conditions(struct runner *runner)
              run_metadata(runner->run, "environment_ignored"));
     /* A profiler is what --once is for. */
     runner->told_doubts = runner->options->sampling.once ? DOUBT(DOUBT_PROFILER) : 0;
-    const struct row exposed = {.used_card = true, .used_all_cores = true, .timer = TIMER_HOST};
+    const struct row exposed = {.used_card = true,
+                                .used_all_cores = true,
+                                .timer = runner->options->source.name ? TIMER_EVENTS : TIMER_HOST};
     tell_doubts(runner, runner->standing_doubts | watch_would_doubt(&runner->watch, &exposed));
     if (device->card.mig)
         tell("this is a MIG slice: its figures are not those of the whole card");
@@ -73,6 +78,8 @@ static bool measure_all(struct runner *runner)
                     (!wants_counters(runner) || interrupt_signal() || count_all(runner)) &&
                     (runner->options->soak.seconds == 0 || interrupt_signal() || soak_card(runner));
     progress_clear(&runner->progress);
+    if (runner->options->counters && !runner->options->sampling.once && !wants_counters(runner))
+        run_set_metadata(runner->run, "counters", "off, as the file names none");
     const struct error_state errors = sensors_errors();
     metadata_record_end(runner->run, errors, sensors_end_xid_watch());
     if (!ok) {

@@ -30,7 +30,8 @@ WARPGAUGE(streams)
 {
     auto way = trial.variant("given,default,blocking,joined,waiting,apart,half-apart,unseen,empty");
     auto x = trial.random<float>(N), y = trial.output<float>(N), z = trial.output<float>(N);
-    const cudaStream_t other = stream_of(way == "blocking" ? cudaStreamDefault : cudaStreamNonBlocking);
+    const cudaStream_t other =
+        stream_of(way == "blocking" ? cudaStreamDefault : cudaStreamNonBlocking);
     cudaEvent_t event = nullptr;
     cudaEventCreateWithFlags(&event, cudaEventDisableTiming);
     trial.time([&] {
@@ -89,15 +90,19 @@ WARPGAUGE(product)
         exit(1);
     const float one = 1, zero = 0;
     trial.flops(2.0 * n * n * n, "tensor_fp16").time([&] {
-        cublasGemmEx(handle, CUBLAS_OP_T, CUBLAS_OP_N, n, n, n, &one, a, CUDA_R_16F, n, b, CUDA_R_16F,
-                     n, &zero, c, CUDA_R_32F, n, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
+        cublasGemmEx(handle, CUBLAS_OP_T, CUBLAS_OP_N, n, n, n, &one, a, CUDA_R_16F, n, b,
+                     CUDA_R_16F, n, &zero, c, CUDA_R_32F, n, CUBLAS_COMPUTE_32F,
+                     CUBLAS_GEMM_DEFAULT);
     });
-    trial.expect(c, [&](size_t i) {
-        double sum = 0;
-        for (int k = 0; k < n; k++)
-            sum += (float)a.host(i % n * n + k) * (float)b.host(i / n * n + k);
-        return sum;
-    }, 1e-3);
+    trial.expect(
+        c,
+        [&](size_t i) {
+            double sum = 0;
+            for (int k = 0; k < n; k++)
+                sum += (float)a.host(i % n * n + k) * (float)b.host(i / n * n + k);
+            return sum;
+        },
+        1e-3);
     cublasDestroy(handle);
 }
 
@@ -106,7 +111,8 @@ WARPGAUGE(mistakes)
     auto kind = trial.variant("none,one-wrong,refused,fault,too-long");
     auto x = trial.random<float>(N), y = trial.output<float>(N);
     trial.time([&] {
-        add_one<<<BLOCKS, kind == "refused" ? 2048 : THREADS>>>(kind == "fault" ? nullptr : x.data(), y);
+        add_one<<<BLOCKS, kind == "refused" ? 2048 : THREADS>>>(
+            kind == "fault" ? nullptr : x.data(), y);
         if (kind == "one-wrong")
             cudaMemsetAsync(y + 1234567, 0, sizeof(float));
         if (kind == "too-long")

@@ -88,10 +88,8 @@ static enum exit_status list_experiments(const struct arguments *given, struct e
     if (!experiment)
         return EXIT_USAGE;
     print_heading(stdout, "%s: %s", experiment->name, experiment->question);
-    if (*experiment->how_to_read) {
-        putchar('\n');
-        print_paragraph(stdout, 0, "%s", experiment->how_to_read);
-    }
+    putchar('\n');
+    print_paragraph(stdout, 0, "%s", experiment->how_to_read);
     list_keys(experiment);
     list_outputs(experiment);
     return EXIT_DONE;

@@ -58,7 +58,8 @@ static bool read_next(const char *operand, struct runs *runs, struct error *erro
     runs->count++;
     if (text_equal(run_metadata(run, "complete"), "false"))
         tell("%s is incomplete: it was stopped before its end", run->folder);
-    if (*run_metadata(run, "mode") && !text_equal(run_metadata(run, "mode"), mode_names[MODE_FULL]))
+    if (*run_metadata(run, "mode") &&
+        !text_equal(run_metadata(run, "mode"), mode_names[MODE_FULL]) && !run_is_own(run))
         tell("%s is a %s run, not a full one: points and constants may be missing", run->folder,
              run_metadata(run, "mode"));
     return true;

@@ -82,9 +82,9 @@ static bool plot_experiments(const struct arguments *arguments, struct runs runs
 {
     struct words possible = figures_possible(runs), chosen = {0},
                  asked = option_values(arguments, "only");
-    /* An experiment's file asks for that figure alone, so the overview, which is first, is left
-     * out. */
-    const size_t skipped = runs.items[0].only && asked.count == 0;
+    /* The overview is first. An experiment's CSV file asks for one figure alone, and a user's
+     * experiments have no costs and cures. */
+    const size_t skipped = (runs.items[0].only || run_is_own(runs.items)) && asked.count == 0;
     const bool ok = choose((struct words){possible.items + skipped, possible.count - skipped},
                            asked, &chosen, error) &&
                     draw_and_save(arguments, runs, chosen, options, error);

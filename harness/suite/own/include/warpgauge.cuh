@@ -14,6 +14,9 @@
 
 #include "warpgauge_engine.h"
 
+#include <algorithm>
+#include <cmath>
+#include <cstring>
 #include <cuda_runtime_api.h>
 #include <exception>
 #include <type_traits>
@@ -23,6 +26,9 @@ namespace warpgauge
 
 namespace detail
 {
+
+#include "warpgauge_pattern.h"
+#undef HOST_AND_DEVICE
 
 struct end_of_point {
 };
@@ -60,6 +66,69 @@ void run_step(const void *closure, long long *cycles)
 
 inline constexpr auto nothing = [] {};
 
+/* Here and not in the program, since a reference asks for hundreds of millions of elements. */
+template <class T>
+T element_before(const warpgauge_array &array, size_t index)
+{
+    if (index >= array.count) {
+        engine().fail("host(i)", "i is past the array's end");
+        __builtin_unreachable();
+    }
+    if (array.contents == WARPGAUGE_GIVEN)
+        return static_cast<const T *>(array.given)[index];
+    if constexpr (std::is_floating_point_v<T>) {
+        if (array.contents == WARPGAUGE_RANDOM_FLOATS || array.contents == WARPGAUGE_RANDOM_DOUBLES)
+            return sizeof(T) == 4 ? pattern_float(array.seed, index)
+                                  : pattern_double(array.seed, index);
+    } else if constexpr (std::is_integral_v<T>) {
+        const size_t byte = index * sizeof(T);
+        const uint64_t high = sizeof(T) == 8 ? pattern_word(array.seed, byte / 4 + 1) : 0;
+        if (array.contents == WARPGAUGE_RANDOM_BITS)
+            return static_cast<T>((high << 32 | pattern_word(array.seed, byte / 4)) >>
+                                  byte % 4 * 8);
+    }
+    T element;
+    memset(static_cast<void *>(&element), array.contents == WARPGAUGE_ZEROS ? 0 : 0xFF,
+           sizeof element);
+    return element;
+}
+
+template <class T, class Wanted>
+struct reference {
+    /* Half-precision types convert only by way of float. */
+    using number = std::conditional_t<std::is_arithmetic_v<T>, T, float>;
+    const Wanted &wanted;
+    double tolerance, typical = 0;
+
+    /* An element that happens to lie near zero is allowed the error of a typical one. */
+    void find_typical(size_t count)
+    {
+        double sizes[31];
+        for (size_t i = 0; i < 31; i++)
+            sizes[i] = fmax(0, fabs(static_cast<number>(wanted(pattern_word(1, i) % count))));
+        std::nth_element(sizes, sizes + 15, sizes + 31);
+        typical = std::isfinite(sizes[15]) ? sizes[15] : 0;
+    }
+
+    static bool agrees(const void *closure, const void *elements, size_t first, size_t count,
+                       warpgauge_mismatch *mismatch)
+    {
+        const reference &self = *static_cast<const reference *>(closure);
+        for (size_t i = 0; i < count; i++) {
+            const number got = static_cast<const T *>(elements)[i],
+                         right = static_cast<number>(self.wanted(first + i));
+            const double size = std::max(fabs(static_cast<double>(right)), self.typical);
+            /* Written so that NAN, on either side, does not pass. */
+            if (got == right || (!std::is_integral_v<T> && std::isfinite(size) &&
+                                 fabs(static_cast<double>(got) - right) <= self.tolerance * size))
+                continue;
+            *mismatch = {first + i, static_cast<double>(got), static_cast<double>(right)};
+            return false;
+        }
+        return true;
+    }
+};
+
 } // namespace detail
 
 /* Device memory, until the point ends. It passes as a T*. */
@@ -67,15 +136,15 @@ template <class T>
 class array
 {
     friend class trial;
-    warpgauge_array own;
-    explicit array(warpgauge_array made) : own(made)
+    const warpgauge_array *own;
+    explicit array(const warpgauge_array *made) : own(made)
     {
     }
 
   public:
     T *data() const
     {
-        return static_cast<T *>(own.data);
+        return static_cast<T *>(own->data);
     }
     operator T *() const
     {
@@ -83,21 +152,19 @@ class array
     }
     size_t size() const
     {
-        return own.count;
+        return own->count;
     }
 
     /* An element as it is before the timed work. */
     T host(size_t index) const
     {
-        T element;
-        detail::engine().before_run(own.id, index, &element);
-        return element;
+        return detail::element_before<T>(*own, index);
     }
 
     /* A copy on the host of all elements, as they are after one run of that work. */
     const T *result() const
     {
-        return static_cast<const T *>(detail::engine().after_run(own.id));
+        return static_cast<const T *>(detail::engine().result(own));
     }
 
     template <class Index>
@@ -317,22 +384,11 @@ class trial
     {
         static_assert(sizeof(T) <= 8 && std::is_convertible_v<T, double>,
                       "this takes arrays of numbers; check others with result() and expect(bool)");
-        using number = std::conditional_t<sizeof(T) < 4 && !std::is_integral_v<T>, float, T>;
-        warpgauge_reference reference = {
-            [](size_t i, const void *closure) {
-                return static_cast<double>(
-                    static_cast<number>((*static_cast<const Wanted *>(closure))(i)));
-            },
-            [](const void *got) {
-                return static_cast<double>(static_cast<number>(*static_cast<const T *>(got)));
-            },
-            nullptr, &wanted, tolerance};
-        if constexpr (std::is_integral_v<T>)
-            reference.equals = [](const void *got, size_t i, const void *closure) {
-                return *static_cast<const T *>(got) ==
-                       static_cast<T>((*static_cast<const Wanted *>(closure))(i));
-            };
-        detail::engine().expect_elements(output.own.id, &reference);
+        detail::reference<T, Wanted> reference = {wanted, tolerance};
+        if (!std::is_integral_v<T> && output.size() > 1)
+            reference.find_typical(output.size());
+        const warpgauge_reference shown = {detail::reference<T, Wanted>::agrees, &reference};
+        detail::engine().expect_elements(output.own, shown);
     }
 
     void expect(bool holds, const char *what = "a condition")

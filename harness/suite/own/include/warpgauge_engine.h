@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 enum warpgauge_contents {
     WARPGAUGE_RANDOM_BITS,
@@ -17,7 +18,11 @@ enum warpgauge_contents {
 
 struct warpgauge_array {
     void *data;
-    size_t count, element_bytes, id;
+    size_t count, element_bytes;
+    /* What it holds before the work: a seed's pattern, or the elements at `given` on the host. */
+    enum warpgauge_contents contents;
+    uint32_t seed;
+    const void *given;
 };
 
 struct warpgauge_step {
@@ -33,13 +38,16 @@ struct warpgauge_timing {
     bool by_cycles, cold;
 };
 
+struct warpgauge_mismatch {
+    size_t index;
+    double got, wanted;
+};
+
 struct warpgauge_reference {
-    double (*wanted)(size_t index, const void *reference);
-    /* `got` is an element. Integers are compared as such, since a double may not hold them. */
-    double (*value)(const void *got);
-    bool (*equals)(const void *got, size_t index, const void *reference);
+    /* Whether these elements, from the array's `first` on, are right. */
+    bool (*agrees)(const void *closure, const void *elements, size_t first, size_t count,
+                   struct warpgauge_mismatch *mismatch);
     const void *closure;
-    double tolerance;
 };
 
 /* A function that cannot do its job ends the point, by calling the file's `unwind`. */
@@ -53,14 +61,14 @@ struct warpgauge_engine {
     void (*constant)(const char *name);
 
     /* `write` gives the elements, for WARPGAUGE_GIVEN. */
-    struct warpgauge_array (*array)(size_t count, size_t element_bytes, enum warpgauge_contents,
-                                    void (*write)(void *elements, size_t count, const void *),
-                                    const void *closure);
-    void (*before_run)(size_t array, size_t index, void *element);
-    const void *(*after_run)(size_t array);
+    const struct warpgauge_array *(*array)(
+        size_t count, size_t element_bytes, enum warpgauge_contents,
+        void (*write)(void *elements, size_t count, const void *), const void *closure);
+    const void *(*result)(const struct warpgauge_array *array);
 
     void (*time)(const struct warpgauge_timing *timing);
-    void (*expect_elements)(size_t array, const struct warpgauge_reference *reference);
+    void (*expect_elements)(const struct warpgauge_array *array,
+                            struct warpgauge_reference reference);
     void (*expect)(bool holds, const char *what);
     void (*skip)(const char *reason);
     void (*fail)(const char *what, const char *cause);
