@@ -58,6 +58,9 @@ at_a_terminal() {
     SHELL=$BASH script --quiet --return --command "${*@Q}" /dev/null </dev/null
 }
 
+# The status with which a test skips.
+readonly NEEDS_GPU=77
+
 run_tests() {
     local passed=0 failed=0 names name status
     mapfile -t names < <(grep -oE '^test_[a-z0-9_]+' "$0")
@@ -73,6 +76,8 @@ run_tests() {
         if [[ $status -eq 0 ]]; then
             echo "[PASS] ${name#test_}"
             passed=$((passed + 1))
+        elif [[ $status -eq $NEEDS_GPU ]]; then
+            echo "[SKIP] ${name#test_}: needs a GPU"
         else
             echo "[FAIL] ${name#test_}"
             failed=$((failed + 1))

@@ -156,9 +156,9 @@ void line_table_read(const struct cubin *cubin, size_t code, struct place *place
     const Elf64_Shdr lines = cubin_section(cubin, cubin_find(cubin, "", ".debug_line")),
                      links = cubin_section(cubin, with_addends
                                                       ? with_addends
-                                                      : cubin_find(cubin, ".rel", ".debug_line")),
-                     /* Not by sh_link, which CUDA 12.0 gets wrong. */
-        symbols = cubin_section(cubin, cubin_find(cubin, "", ".symtab"));
+                                                      : cubin_find(cubin, ".rel", ".debug_line"));
+    /* Not by sh_link, which CUDA 12.0 gets wrong. */
+    const Elf64_Shdr symbols = cubin_section(cubin, cubin_find(cubin, "", ".symtab"));
     const struct cursor all = {cubin, lines.sh_offset, lines.sh_offset + lines.sh_size};
     const size_t link_bytes = with_addends ? sizeof(Elf64_Rela) : sizeof(Elf64_Rel);
     struct unit *unit = malloc(sizeof *unit);

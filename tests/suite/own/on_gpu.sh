@@ -14,14 +14,19 @@ BASH_ARGV0=$(realpath "$0")
 cd "$scratch"
 
 has_gpu() {
-    "$warpgauge" devices &>/dev/null || { echo "needs a GPU" && false; }
+    "$warpgauge" devices &>/dev/null
 }
 
-test_the_examples_compile_and_are_right() {
+test_the_examples_compile() {
     for example in "$source_folder"/examples/own/*.cu; do
         expect_status 0 "$warpgauge" run "$example" --dry-run -- "${strict[@]}"
         expect_output 'points; nothing was measured'
-        has_gpu || continue
+    done
+}
+
+test_the_examples_are_right() {
+    has_gpu || exit "$NEEDS_GPU"
+    for example in "$source_folder"/examples/own/*.cu; do
         expect_status 0 "$warpgauge" run "$example" -- "${strict[@]}"
         expect_no_output compiling
         expect_no_output unverified
@@ -46,7 +51,7 @@ test_a_library_that_was_not_named_is_a_compile_error() {
 }
 
 test_only_work_that_the_timed_stream_orders_gets_a_time() {
-    has_gpu || return 0
+    has_gpu || exit "$NEEDS_GPU"
     expect_status 1 "$warpgauge" run "$mine" streams least in_place product --out streams -- -lcublas
     expect_equal "$(grep ,ok, streams/streams.csv | cut -d, -f1 | xargs)" 'given default blocking joined waiting'
     expect_equal "$(grep -c 'apart,failed,.*another stream' streams/streams.csv)" 2
@@ -55,7 +60,7 @@ test_only_work_that_the_timed_stream_orders_gets_a_time() {
 }
 
 test_a_fault_and_a_kernel_that_takes_too_long_lose_no_point() {
-    has_gpu || return 0
+    has_gpu || exit "$NEEDS_GPU"
     expect_status 1 "$warpgauge" run "$mine" mistakes --out fault -- -lcublas
     expect_output 'element 1234567 is 0'
     expect_output 'mistakes fault ended the run'

@@ -13,20 +13,12 @@ struct judged {
     struct diagnosis diagnosis;
 };
 
-bool operands_are_captures(const struct arguments *arguments)
+size_t count_captures(struct words operands)
 {
-    for (size_t i = 0; i < arguments->operands.count; i++)
-        if (!is_capture(arguments->operands.items[i]))
-            return false;
-    return true;
-}
-
-bool operands_have_capture(const struct arguments *arguments)
-{
-    for (size_t i = 0; i < arguments->operands.count; i++)
-        if (is_capture(arguments->operands.items[i]))
-            return true;
-    return false;
+    size_t count = 0;
+    for (size_t i = 0; i < operands.count; i++)
+        count += is_capture(operands.items[i]);
+    return count;
 }
 
 static bool judge(const char *folder, struct judged *judged, struct error *error)

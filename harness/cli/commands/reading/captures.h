@@ -5,8 +5,7 @@
 #include "harness/cli/arguments/command.h"
 
 /* False if any operand is a plain run. A capture is then read as the run that holds its prices. */
-bool operands_are_captures(const struct arguments *arguments);
-bool operands_have_capture(const struct arguments *arguments);
+size_t count_captures(struct words operands);
 
 /* Without a gate, `allowed_loss` is NAN. */
 enum exit_status compare_captures(const struct arguments *arguments, double allowed_loss,

@@ -127,7 +127,7 @@ static enum exit_status compare(const struct arguments *arguments, struct error 
                        &allowed_pct, error))
         return EXIT_USAGE;
     /* A gate that is given a program must not judge its prices instead. */
-    if ((isnan(allowed_pct) ? operands_are_captures : operands_have_capture)(arguments))
+    if (count_captures(arguments->operands) >= (isnan(allowed_pct) ? arguments->operands.count : 1))
         return compare_captures(arguments, allowed_pct / 100, error);
     const struct terms terms = {selection_of(arguments),
                                 isnan(allowed_pct) ? USUAL_ALLOWED_LOSS : allowed_pct / 100,

@@ -60,8 +60,8 @@ static enum exit_status report(const struct arguments *arguments, struct error *
     const char *out = option_text(arguments, "out", "report.html");
     if (!options_exclude(arguments, "fleet", "name", error))
         return EXIT_USAGE;
-    if (is_trace_name(out) &&
-        (option_given(arguments, "fleet") || !operands_are_captures(arguments)))
+    if (is_trace_name(out) && (option_given(arguments, "fleet") ||
+                               count_captures(arguments->operands) < arguments->operands.count))
         return exit_status_of(fail_as(error, ERROR_USAGE,
                                       "--out %s asks for a trace, which only a capture of diagnose "
                                       "has; a page's name ends in .html",
@@ -72,7 +72,7 @@ static enum exit_status report(const struct arguments *arguments, struct error *
     if (option_given(arguments, "ignore"))
         return exit_status_of(fail_as(error, ERROR_USAGE, "--ignore goes only with --fleet"),
                               error);
-    const bool of_capture = operands_are_captures(arguments);
+    const bool of_capture = count_captures(arguments->operands) == arguments->operands.count;
     struct runs runs = {0};
     if (!check_out(out, error) || (!of_capture && !runs_read_for_figures(arguments, &runs, error)))
         return exit_status_of(false, error);
