@@ -11,7 +11,7 @@ _warpgauge_rows() {
 _warpgauge_keys() {
     local word
     for word in "${COMP_WORDS[@]:2:COMP_CWORD-2}"; do
-        [[ $word == -* ]] || "$program" list "$word" 2>/dev/null | _warpgauge_rows "$1"
+        [[ $word == -* || $word == *.cu ]] || "$program" list "$word" 2>/dev/null | _warpgauge_rows "$1"
     done
 }
 
@@ -29,7 +29,7 @@ _warpgauge_offer() {
 
 _warpgauge_offer_paths() {
     compopt -o filenames 2>/dev/null
-    _warpgauge_offer "$1"
+    _warpgauge_offer "$@"
 }
 
 # $1 is the option, and $2 what --help calls its value.
@@ -76,6 +76,7 @@ _warpgauge() {
         _warpgauge_offer -W "$(_warpgauge_rows option <<<"$help")"
     elif [[ ${help%%$'\n'*} == *EXPERIMENT* ]]; then
         _warpgauge_offer_values '' EXPERIMENT
+        [[ ${help%%$'\n'*} != *FILE.cu* ]] || _warpgauge_offer_paths -o plusdirs -f -X '!*.cu'
     elif [[ ${help%%$'\n'*} == *CAPTURE* ]]; then
         _warpgauge_offer_paths -d
     elif [[ ${help%%$'\n'*} == *RUN* ]]; then

@@ -64,8 +64,11 @@ test_completion_offers_experiments_with_their_variants_and_axes() {
         expect_equal "$(offered run str)" ''
         return
     fi
+    cd "$scratch"
     expect_equal "$(offered run --quick '')" "$("$program" list | sed '1d; s/ .*//' | sort)"
     expect_equal "$(offered list stri)" stride
+    touch mine.{cu,o}
+    expect_equal "$(offered run mine)" mine.cu
     expect_equal "$(offered run stride --variant g)" gather
     expect_equal "$(offered run stride --set el)" element_bytes=
     expect_equal "$(offered run stride --set stride = '')" ''
