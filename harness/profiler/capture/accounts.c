@@ -18,7 +18,7 @@ static const double COPY_TRACING_S = 1e-6, KERNEL_TRACING_S = 0.3e-6;
 /* What CUPTI adds to a call that queues work, to a wait and to any other, as shares of a traced
  * launch's call. That call is timed in the program, so they follow its host and the state of its
  * caches. An interpreter also loses what tracing pushed out of those. */
-static const double QUEUE_TRACING = 0.4, PYTHON_QUEUE_TRACING = 0.52, WAIT_TRACING = 0.2,
+static const double QUEUE_TRACING = 0.4, PYTHON_QUEUE_TRACING = 0.58, WAIT_TRACING = 0.2,
                     CALL_TRACING = 0.04, USUAL_LAUNCH_S = 5e-6;
 /* The host cannot be more calls ahead than the driver queues. */
 enum { QUEUED_CALLS = 1024 };
