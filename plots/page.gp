@@ -44,17 +44,17 @@ height_in = heading_in + panels_down * panel_height_in
 # Texts are placed for the widths of Arial. Without it or a twin, fontconfig gives DejaVu Sans, which is wider.
 font_scale = (format eq "pdf" || format eq "png") && strstrt(system("fc-match Arial 2>/dev/null || true"), "DejaVu") ? 0.88 : 1
 if (format eq "svg") {
-    set terminal svg size width_in * 96, height_in * 96 font "Arial,10" noenhanced background "white"
+    set terminal svg size width_in * 96, height_in * 96 font plain_font noenhanced background "white"
 }
 if (format eq "pdf") {
-    set terminal pdfcairo size width_in, height_in font "Arial,10" noenhanced \
+    set terminal pdfcairo size width_in, height_in font plain_font noenhanced \
         fontscale 0.5625 * font_scale linewidth 1.4
 }
 if (format eq "tex") {
     set terminal cairolatex pdf input colourtext size width_in, height_in linewidth 1.4 header latex_font
 }
 if (format eq "png") {
-    set terminal pngcairo size width_in * 300, height_in * 300 font "Arial,10" noenhanced \
+    set terminal pngcairo size width_in * 300, height_in * 300 font plain_font noenhanced \
         fontscale 2.344 * font_scale linewidth 3 dashlength 2 pointscale 3.6 background "white"
 }
 # The program takes the figure from standard output, unless it is two files.

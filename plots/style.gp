@@ -64,7 +64,7 @@ new_panel = 'curve_count = 0; point_count = 0; filled_rows = ""; on_host = 0; y 
     'level = NaN; extra = ""; extra_area = ""; x_least = 1e300; x_most = -1e300; y_least = 1e300; y_most = -1e300; ' . \
     'unset logscale; set autoscale; unset label; unset arrow; unset object'
 
-# From the palette of Okabe and Ito, in an order that also keeps neighbours apart in grey.
+# Each as #RRGGBB. From the palette of Okabe and Ito, in an order that also keeps neighbours apart in grey.
 colours = "#0072B2 #E69F00 #009E73 #D55E00 #56B4E9 #CC79A7 #000000 #999933"
 colour(n) = word(colours, (n - 1) % words(colours) + 1)
 # As text, a colour is darkened until its contrast with white is about 5 to 1.
@@ -82,6 +82,7 @@ size_for(run) = marker_size * (run % 2 ? 1 : 1.5)
 bar_shade(run) = run % 2 ? 0.8 : 0.55
 
 # Fonts are in 96ths of an inch: 10 is 7.5 points.
+plain_font = "Arial,10"
 small_font = ",9"
 bold_font = "Arial Bold,10"
 # For every text of the format tex.

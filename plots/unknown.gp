@@ -13,15 +13,24 @@ if (sketch_categories ne "" && panel_height_in == 0) {
 scale = sketch_scale
 call 'rate_axis.gp' sketch_quantity sketch_unit
 call 'survey.gp' '1' (sprintf('%s * (%s)', expression(result), scale))
+least = survey_least
+most = survey_most
+# The ceiling is drawn if all points have the same, and it leaves them room.
+call 'survey.gp' '1' (sprintf('100 * %s * (%s) / cell("pct_of_ceiling")', expression(result), scale))
+ceiling = surveyed > 0 && survey_most < 1.01 * survey_least && survey_most < 2 * most ? survey_most : NaN
+# However few the points, they are all that the experiment has.
+is_full(run) = 1
 
 do for [shown = 1:panel_count] {
     scale = sketch_scale
     call 'rate_axis.gp' sketch_quantity sketch_unit
+    if (known(ceiling)) { y_label = y_label . "; line: ceiling" }
     log_x = sketch_log_x
     bytes_x = sketch_bytes_x
     log_y = sketch_log_y
-    y_from = log_y ? survey_least : 0
-    y_to = survey_most
+    y_from = log_y ? least : 0
+    y_to = most
+    level = ceiling
     model_look = 'marks'
     categories = sketch_categories
     if (categories ne "") {

@@ -98,7 +98,7 @@ test_the_readme_and_the_tutorials_show_what_the_program_gives() {
     ln -s "$data/tutorial/slow" "$data/tutorial/cured" build
     ln -s "$data/captures/sync-slow" build/before
     ln -s "$data/captures/sync-cured" build/after
-    for file in README.md docs/tutorial.md docs/pytorch.md; do
+    for file in README.md docs/{tutorial,pytorch,own}.md; do
         grep '^\$ build/warpgauge ' "$source_folder/$file" >commands
         while read -r line; do
             read -ra words <<<"$line"

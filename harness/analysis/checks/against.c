@@ -148,6 +148,21 @@ static void find_gaps_in_good(const struct check *check, const struct examinatio
             losses_add(losses, missing(*own, true));
 }
 
+/* A user's own experiment need not have a constant. */
+static bool share_a_judged_point(const struct examination *exam)
+{
+    if (!exam->terms.by_point || exam->card.run->without_points)
+        return false;
+    struct run pair[] = {*exam->good.run, *exam->card.run};
+    struct comparison points = compare_points((struct runs){pair, COUNT_OF(pair)});
+    bool share = false;
+    for (const struct line_up *line = points.lines; line < points.lines + points.line_count; line++)
+        share |= !isnan(line->entries[0].value) && !isnan(line->entries[1].value) &&
+                 counts(exam, line->subject);
+    comparison_free(&points);
+    return share;
+}
+
 void judge_figures(const struct check *check, const struct examination *exam,
                    struct card_check *found)
 {
@@ -177,7 +192,8 @@ void judge_figures(const struct check *check, const struct examination *exam,
              !is_asked_for(check, exam, NULL, NULL))
         found->result = RESULT_LEFT_OUT;
     else
-        conclude(found, shared > 0 ? RESULT_NOT_JUDGED : RESULT_NOT_MEASURED,
+        conclude(found,
+                 shared > 0 || share_a_judged_point(exam) ? RESULT_NOT_JUDGED : RESULT_NOT_MEASURED,
                  "the runs share no figure of the %s", subject_names[check->subject]);
 }
 

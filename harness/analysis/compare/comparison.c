@@ -139,6 +139,7 @@ static void sight_points(struct comparison *comparison, size_t run, const struct
             .subject = row_subject(table, row),
             .side = by_host ? SIDE_HOST : SIDE_DEVICE,
             .doubts = row_doubts(table, row),
+            .spread_pct = 100 * noise_of_timer(table, row),
         };
         add_sighting(sightings, (struct sighting){figure, run, status == STATUS_FAILED});
     }

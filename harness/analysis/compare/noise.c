@@ -13,6 +13,8 @@ static const double BY_CLOCKS = 0.03, BY_DISTANCE = 0.045, BY_LAYOUT = 0.125;
 static const double BY_HOST_MEMORY = 0.25, BY_HOST_CALLS = 0.85;
 /* What a run saw: a clock that followed the chip's power, or a host that held its copies back. */
 static const double AT_POWER_LIMIT = 0.08, ON_SHARED_LINK = 0.55;
+/* How finely CUDA events resolve time. */
+static const double EVENT_STEP_US = 0.5;
 /* A wait that is shorter has not gone far from its SM. */
 static const double CYCLES_WITHIN_AN_SM = 500;
 
@@ -45,6 +47,13 @@ static double usual_noise(const struct constant *figure)
 double noise_between_runs(const struct constant *figure)
 {
     return fmax(usual_noise(figure), figure->spread_pct / 100);
+}
+
+double noise_of_timer(const struct table *points, size_t row)
+{
+    return text_equal(table_text(points, row, "timer"), "events")
+               ? EVENT_STEP_US / table_number(points, row, "sample_us")
+               : NO_VALUE;
 }
 
 /* A link is as fast one way as the other, so the slower way's lag is the host's doing too. */

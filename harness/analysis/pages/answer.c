@@ -3,6 +3,7 @@
 #include "harness/core/base/units.h"
 
 #include "harness/analysis/pages/prose.h"
+#include "harness/analysis/summary/own.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -215,10 +216,23 @@ static void say_standing(struct answer *answer)
                     own(answer, prose_count(missing, "constant")));
 }
 
+static void say_best_points(struct answer *answer)
+{
+    const struct run *run = &answer->tables->comparison.runs.items[answer->run];
+    answer->text = text_format("%s measured %s.", answer->name, run_metadata(run, "source"));
+    for (size_t i = 0; i < run->points_count && i < MOST_NAMED; i++) {
+        char *best = own_describe_best(run, run->points[i].experiment);
+        if (best)
+            text_append(&answer->text, " ", "%s", own(answer, best));
+    }
+}
+
 char *answer_for(const struct constant_tables *tables, size_t run)
 {
     struct answer answer = {tables, run, tables->comparison.runs.items[run].name};
-    if (run > 0) {
+    if (run_is_own(&tables->comparison.runs.items[run])) {
+        say_best_points(&answer);
+    } else if (run > 0) {
         say_standing(&answer);
     } else {
         say_ceilings(&answer);

@@ -55,7 +55,8 @@ static size_t print_tally(FILE *page, const struct matched_points *matched, size
         HTML(page, "<p class=doubt>@: @ of @ counted, and @ did not read as expected.</p>\n", name,
              count.text, all, as_key((double)wrong).text);
     else if (counted > 0)
-        HTML(page, "<p>@: @ of @ counted, with no mismatch.</p>\n", name, count.text, all);
+        HTML(page, "<p>@: @ of @ counted@.</p>\n", name, count.text, all,
+             run_is_own(&matched->runs.items[run]) ? "" : ", with no mismatch");
     else
         HTML(page, "<p>@: no point was counted.</p>\n", name);
     free(all);

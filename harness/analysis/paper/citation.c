@@ -58,7 +58,7 @@ void citation_print_bibtex(struct runs runs, FILE *stream)
 
 struct tally {
     size_t points[STATUS_COUNT], cold;
-    double fewest_samples, most_samples;
+    double fewest_samples, most_samples, least_checked_pct;
     char *timers;
 };
 
@@ -67,7 +67,8 @@ static struct tally tally_of(const struct run *run)
     static const char *const timers[][2] = {{"clock64", "the SM's cycle counter"},
                                             {"events", "CUDA events"},
                                             {"host", "the host's clock"}};
-    struct tally tally = {.fewest_samples = NO_VALUE, .most_samples = NO_VALUE};
+    struct tally tally = {
+        .fewest_samples = NO_VALUE, .most_samples = NO_VALUE, .least_checked_pct = 100};
     bool used[COUNT_OF(timers)] = {0};
     for (size_t i = 0; i < run->points_count; i++) {
         const struct table *table = &run->points[i].table;
@@ -78,6 +79,8 @@ static struct tally tally_of(const struct run *run)
             if (status != STATUS_OK)
                 continue;
             tally.cold += table_number(table, row, "cold_l2") > 0;
+            tally.least_checked_pct =
+                fmin(tally.least_checked_pct, table_number(table, row, "checked_pct"));
             tally.fewest_samples = fmin(tally.fewest_samples, table_number(table, row, "samples"));
             tally.most_samples = fmax(tally.most_samples, table_number(table, row, "samples"));
             for (size_t j = 0; j < COUNT_OF(timers); j++)
@@ -97,6 +100,10 @@ static void print_sampling(const struct run *run, const struct tally *tally, FIL
                : run_is_own(run) ? "Each point's output was verified. It was timed with "
                                  : "Each point's output was verified, and then it was timed with ",
                tally->timers ? tally->timers : "", ".\n");
+    if (tally->least_checked_pct < 100)
+        fprintf(stream,
+                "Some outputs were checked on a sample of their elements, of %s\\%% or more.\n",
+                as_rounded(tally->least_checked_pct).text);
     if (tally->cold > 0)
         fprintf(stream, "The L2 cache was overwritten before each sample%s.\n",
                 tally->cold < tally->points[STATUS_OK] ? " of some points" : "");

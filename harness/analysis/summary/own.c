@@ -1,6 +1,6 @@
 #include "harness/analysis/summary/own.h"
 
-#include "harness/core/base/text_table.h"
+#include "harness/analysis/summary/listing.h"
 #include "harness/core/base/units.h"
 #include "harness/core/store/dictionary.h"
 
@@ -66,6 +66,8 @@ char *own_describe_best(const struct run *run, const char *experiment)
             as_measure(table_number(rows, best, dictionary.result), dictionary.unit).text);
         if (!isnan(share))
             text_append(&text, ", ", "%.0f%% of the card's measured ceiling", share);
+        if (row_doubts(rows, best))
+            text_append(&text, " ", "(doubted: %s)", doubts_text(row_doubts(rows, best)).text);
         text_append(&text, "", others ? ". It ties with %s." : ". No other ties with it.%s",
                     others ? others : "");
         free(name);
@@ -81,11 +83,11 @@ static void print_table(const struct run *run, const struct points *points, FILE
     const struct table *rows = &points->table;
     const bool is_rate = dictionary.better == BETTER_HIGHER;
     char *layout = text_format(
-        "lr%.*sl", (int)fmin(16, (double)(dictionary.counters.count + (is_rate ? 2 : 0))),
+        "lrr%.*sl", (int)fmin(16, (double)(dictionary.counters.count + (is_rate ? 2 : 0))),
         "rrrrrrrrrrrrrrrr");
-    const size_t counters = strlen(layout) - (is_rate ? 5 : 3);
+    const size_t counters = strlen(layout) - (is_rate ? 6 : 4);
     struct text_table table = {layout};
-    TEXT_TABLE_ADD(&table, points->experiment, dictionary.result);
+    TEXT_TABLE_ADD(&table, points->experiment, dictionary.result, "interval");
     if (is_rate)
         TEXT_TABLE_ADD(&table, "time", "of ceiling");
     for (size_t i = 0; i < counters; i++)
@@ -96,6 +98,9 @@ static void print_table(const struct run *run, const struct points *points, FILE
         TEXT_TABLE_ADD(
             &table, name,
             as_measure(table_number(rows, row, dictionary.result), dictionary.unit).text);
+        listing_add_interval(&table, (struct estimate){table_number(rows, row, dictionary.result),
+                                                       table_number(rows, row, dictionary.low),
+                                                       table_number(rows, row, dictionary.high)});
         if (is_rate)
             TEXT_TABLE_ADD(
                 &table, as_measure(table_number(rows, row, "sample_us"), unit_name(UNIT_US)).text,
@@ -113,6 +118,23 @@ static void print_table(const struct run *run, const struct points *points, FILE
     dictionary_free(&dictionary);
 }
 
+static void print_causes(const struct run *run, const struct points *points, FILE *stream)
+{
+    struct dictionary dictionary = dictionary_of(run, points->experiment);
+    struct words told = {0};
+    for (size_t row = 0; row < table_rows(&points->table) && told.count < MOST_NAMED; row++) {
+        const char *note = table_text(&points->table, row, "note");
+        if (!*note || words_have(told, note))
+            continue;
+        words_add(&told, note);
+        char *name = name_of(&dictionary, &points->table, row);
+        print_paragraph(stream, 2, "%s: %s", name, note);
+        free(name);
+    }
+    words_free(&told);
+    dictionary_free(&dictionary);
+}
+
 void own_print_points(const struct run *run, const struct points *points, FILE *stream)
 {
     fputc('\n', stream);
@@ -121,6 +143,7 @@ void own_print_points(const struct run *run, const struct points *points, FILE *
     else
         print_paragraph(stream, 0, "The %zu points of %s are in %s.csv.",
                         table_rows(&points->table), points->experiment, points->experiment);
+    print_causes(run, points, stream);
     char *best = own_describe_best(run, points->experiment);
     if (best) {
         fputc('\n', stream);

@@ -27,11 +27,12 @@ static bool refuse_unknown(const struct command *command, const char *typed, str
         if (text_after(option, text_after(name, "--")) != option)
             text_append(&fitting, " or ", "--%s", option);
     }
+    const bool is_for_nvcc = name[1] != '-' && strstr(command->operands, "FILE.cu");
     if (fitting && strchr(fitting, ' '))
         fail_as(error, ERROR_USAGE, "%s could be short for %s", name, fitting);
     else
-        fail_as(error, ERROR_USAGE, "%s has no option %s; the nearest is --%s", command->name, name,
-                nearest.name);
+        fail_as(error, ERROR_USAGE, "%s has no option %s; the nearest is --%s%s", command->name,
+                name, nearest.name, is_for_nvcc ? ", and options for nvcc go after --" : "");
     free(fitting);
     free(name);
     return false;

@@ -48,8 +48,9 @@ void latex_add_estimate(struct text_table *table, struct estimate estimate)
     /* The shorter side is never rounded to a zero, which would claim certainty. */
     const double digit = pow(10, -decimals);
     if (up >= 0 && down >= 0 && reach * pow(10, decimals) >= 0.5)
-        text_table_add(table, "$%.*f^{+%.*f}_{-%.*f}$", decimals, value, decimals,
-                       up > 0 ? fmax(up, digit) : 0, decimals, down > 0 ? fmax(down, digit) : 0);
+        text_table_add(table, "$%.*f^{+%.*f}_{-%.*f}$", decimals, value, up > 0 ? decimals : 0,
+                       up > 0 ? fmax(up, digit) : 0, down > 0 ? decimals : 0,
+                       down > 0 ? fmax(down, digit) : 0);
     else
         text_table_add(table, "$%.*f$", value == round(value) ? 0 : usual, value);
 }

@@ -48,6 +48,9 @@ const struct doubt_words doubt_words[DOUBT_COUNT] = {
     [DOUBT_UNVERIFIED] = {"unverified",
                           "Nothing checked that the timed work computes the right thing",
                           "Add trial.expect to the experiment"},
+    [DOUBT_ABOVE_CEILING] = {"above-ceiling", "A rate is far above the card's measured ceiling",
+                             "Check the count in bytes or flops, and name any arithmetic but FP32, "
+                             "as in flops(n, \"tensor_tf32\")"},
     [DOUBT_UNKNOWN] = {"unknown", "The run records a doubt that this version does not know",
                        "Read the run with the version that wrote it"},
 };

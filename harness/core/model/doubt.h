@@ -20,6 +20,7 @@ enum doubt {
     DOUBT_THROTTLED,
     DOUBT_COUNTER_MISMATCH,
     DOUBT_UNVERIFIED,
+    DOUBT_ABOVE_CEILING,
     /* A name that a later version wrote. */
     DOUBT_UNKNOWN,
     DOUBT_COUNT,
@@ -38,7 +39,7 @@ typedef uint32_t doubt_set;
 #define DOUBT(doubt) ((doubt_set)1 << (doubt))
 
 struct doubt_names {
-    char text[192];
+    char text[224];
 };
 
 /* The names with spaces between them, as a `doubts` cell holds them. */

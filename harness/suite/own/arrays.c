@@ -2,6 +2,9 @@
 
 #include "harness/suite/trial/trial_state.h"
 
+/* After each array, so that a write past its end shows. */
+enum { FENCE_BYTES = 4096 };
+
 /* Fills and checksums take whole words. */
 static size_t padded_bytes(const struct array *array)
 {
@@ -33,6 +36,17 @@ static void sum(struct trial *trial, const struct arrays *arrays, size_t id, enu
                                       &arrays->sums->of[stage][id], &trial->error));
 }
 
+static void *fence_of(const struct array *array)
+{
+    return (char *)array->shown.data + padded_bytes(array);
+}
+
+static void sum_fence(struct trial *trial, const struct arrays *arrays, size_t id, enum stage stage)
+{
+    trial_require(trial, gpu_checksum(fence_of(&arrays->items[id]), FENCE_BYTES,
+                                      &arrays->sums->of[stage][id], &trial->error));
+}
+
 const struct warpgauge_array *arrays_add(struct trial *trial, struct arrays *arrays, size_t count,
                                          size_t element_bytes, enum warpgauge_contents contents,
                                          const void *given)
@@ -46,10 +60,12 @@ const struct warpgauge_array *arrays_add(struct trial *trial, struct arrays *arr
     struct array *array = &arrays->items[id];
     *array = (struct array){
         {NULL, count, element_bytes, contents, pattern_word(trial_seed(trial), id), given}};
-    array->shown.data = trial_buffer(trial, padded_bytes(array));
+    array->shown.data = trial_buffer(trial, padded_bytes(array) + FENCE_BYTES);
     arrays->count++;
     restore(trial, array);
     sum(trial, arrays, id, STAGE_MADE);
+    trial_fill(trial, fence_of(array), FENCE_BYTES, PATTERN_WORDS, ~array->shown.seed);
+    sum_fence(trial, arrays, id, STAGE_FENCE_MADE);
     /* The body may use it from any stream. */
     trial_wait(trial, 0);
     return &array->shown;
@@ -87,4 +103,17 @@ void arrays_restore(struct trial *trial, const struct arrays *arrays, bool only_
         if (!only_changed ||
             (array->is_changed_by_work && array->shown.contents != WARPGAUGE_OUTPUT))
             restore(trial, array);
+}
+
+void arrays_check_fences(struct trial *trial, const struct arrays *arrays)
+{
+    for (size_t id = 0; id < arrays->count; id++)
+        sum_fence(trial, arrays, id, STAGE_FENCE_LATER);
+    const struct checksums *sums = arrays_sums(trial, arrays);
+    for (size_t id = 0; id < arrays->count; id++)
+        trial_require(trial, sums->of[STAGE_FENCE_LATER][id] == sums->of[STAGE_FENCE_MADE][id] ||
+                                 fail(&trial->error,
+                                      "the work wrote past the end of the body's array number %zu, "
+                                      "which has %zu elements",
+                                      id + 1, arrays->items[id].shown.count));
 }

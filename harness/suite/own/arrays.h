@@ -10,7 +10,16 @@
 enum { MOST_ARRAYS = 20 };
 
 /* When the checksums are taken. */
-enum stage { STAGE_MADE, STAGE_READY, STAGE_BEGUN, STAGE_ENDED, STAGE_LATER, STAGE_COUNT };
+enum stage {
+    STAGE_MADE,
+    STAGE_READY,
+    STAGE_BEGUN,
+    STAGE_ENDED,
+    STAGE_LATER,
+    STAGE_FENCE_MADE,
+    STAGE_FENCE_LATER,
+    STAGE_COUNT
+};
 
 struct array {
     /* First, so that the one leads to the other. */
@@ -38,6 +47,8 @@ const struct warpgauge_array *arrays_add(struct trial *trial, struct arrays *arr
 /* What the body itself has written into an array is from now on what that array holds. */
 void arrays_adopt_changes(struct trial *trial, struct arrays *arrays);
 void arrays_restore(struct trial *trial, const struct arrays *arrays, bool only_changed);
+/* Fails the point if anything has written just past the end of an array. */
+void arrays_check_fences(struct trial *trial, const struct arrays *arrays);
 /* Queues the checksums of all arrays. */
 void arrays_sum(struct trial *trial, const struct arrays *arrays, enum stage stage);
 const struct checksums *arrays_sums(struct trial *trial, const struct arrays *arrays);

@@ -16,6 +16,9 @@ static const struct column results[] = {
     [RESULT_TIME] = {.name = "time_us", .unit = UNIT_US, .description = "time"},
     [RESULT_TIME_EACH] = {.name = "time_ns", .unit = UNIT_NS, .description = "time for each"},
     [RESULT_CYCLES] = {.name = "cycles", .unit = UNIT_CYCLES, .description = "time by clock64"},
+    [RESULT_CYCLES_EACH] = {.name = "cycles_each",
+                            .unit = UNIT_CYCLES,
+                            .description = "time for each"},
     [RESULT_BYTES] = {.name = "gb_per_s", .unit = UNIT_GB_PER_S, .description = "bandwidth"},
     [RESULT_FLOPS] = {.name = "gflop_per_s", .unit = UNIT_GFLOP_PER_S, .description = "arithmetic"},
 };
@@ -107,8 +110,7 @@ static void specify(struct experiment *experiment, unsigned constant)
     spec->unit = experiment->result.unit;
     spec->better = unit_is_rate(spec->unit) ? BETTER_HIGHER : BETTER_LOWER;
     spec->kind = KIND_CEILING;
-    spec->description =
-        constant == BEST_OF_ALL ? "The best of all points" : "Named in the experiment's file";
+    spec->description = experiment->result.description;
 }
 
 static bool is_taken(const struct outlines *outlines, const char *name)
@@ -149,12 +151,8 @@ bool outlines_add(struct outlines *outlines, const char *name, const char *file,
                     "name, such as my_%s",
                     experiment->name, experiment->name);
     outlines->count++;
-    const bool ok = keep(outline, text_format("How fast is %s, of %s?", name, file),
-                         &experiment->question, error) &&
-                    keep(outline, text_format("%s_best", experiment->name),
-                         &experiment->constants[BEST_OF_ALL].name, error);
-    specify(experiment, BEST_OF_ALL);
-    return ok;
+    return keep(outline, text_format("How fast is %s, of %s?", name, file), &experiment->question,
+                error);
 }
 
 static bool add_words(struct outline *outline, struct axis *axis, const char *words, size_t most,
@@ -275,9 +273,11 @@ bool outline_constant(const struct outlines *outlines, struct outline *outline, 
                         other->name, name);
     }
     if (*place == MAX_CONSTANTS)
-        return fail(error, "an experiment may name %d constants at most", MAX_CONSTANTS - 1);
+        return fail(error, "an experiment may name %d constants at most", MAX_CONSTANTS);
+    if (!keep_name(outline, name, "", &outline->experiment.constants[*place].name, error))
+        return false;
     specify(&outline->experiment, *place);
-    return keep_name(outline, name, "", &outline->experiment.constants[*place].name, error);
+    return true;
 }
 
 bool outline_counter(struct outline *outline, const char *metric, struct error *error)

@@ -6,10 +6,15 @@
 #include "harness/suite/points/descriptor.h"
 
 enum { MOST_OUTLINES = 64, OUTLINE_TEXT_BYTES = 8192 };
-/* The first constant is the best of all points. */
-enum { BEST_OF_ALL };
 
-enum outline_result { RESULT_TIME, RESULT_TIME_EACH, RESULT_CYCLES, RESULT_BYTES, RESULT_FLOPS };
+enum outline_result {
+    RESULT_TIME,
+    RESULT_TIME_EACH,
+    RESULT_CYCLES,
+    RESULT_CYCLES_EACH,
+    RESULT_BYTES,
+    RESULT_FLOPS
+};
 
 /* It holds its own texts, so that one process can fill it for another. */
 struct outline {

@@ -11,6 +11,8 @@
 
 /* A reference on the CPU takes far longer than the kernel does. */
 static const double HOST_TIMES_LIMIT = 10;
+/* Of a ceiling. Tensor cores run a tenth faster on zeros than on its random data. */
+static const double MOST_PCT = 115;
 
 /* One body runs at a time. While it only declares, its trial has no device and no row. */
 static struct running {
@@ -157,11 +159,12 @@ static void time_work(const struct warpgauge_timing *timing)
 {
     struct error *error = &now.trial->error;
     const bool is_rate = timing->bytes > 0 || timing->flops > 0;
-    const enum outline_result result = timing->flops > 0   ? RESULT_FLOPS
-                                       : timing->bytes > 0 ? RESULT_BYTES
-                                       : timing->by_cycles ? RESULT_CYCLES
-                                       : timing->per > 0   ? RESULT_TIME_EACH
-                                                           : RESULT_TIME;
+    const enum outline_result result =
+        timing->flops > 0   ? RESULT_FLOPS
+        : timing->bytes > 0 ? RESULT_BYTES
+        : timing->per > 0   ? (timing->by_cycles ? RESULT_CYCLES_EACH : RESULT_TIME_EACH)
+        : timing->by_cycles ? RESULT_CYCLES
+                            : RESULT_TIME;
     trial_require(
         now.trial,
         (!now.is_timed || fail(error, "a point is timed once; make the second timing a variant")) &&
@@ -256,6 +259,18 @@ static double share_pct(double rate, const struct constant *ceiling)
     return ceiling ? 100 * rate / ceiling->estimate.value : NO_VALUE;
 }
 
+/* What L2 holds before and after a run need not pass through DRAM, and no L2 is 5 times as fast. */
+static double most_pct_for_bytes(const struct trial *trial)
+{
+    const double beyond_l2 = now.bytes - 2 * (double)trial_card(trial)->l2_bytes;
+    return MOST_PCT * now.bytes / fmax(beyond_l2, now.bytes / 5);
+}
+
+static void doubt_above(struct trial *trial, double pct, double most_pct)
+{
+    trial_doubt(trial, pct > most_pct ? DOUBT(DOUBT_ABOVE_CEILING) : 0);
+}
+
 static void record_shares(struct trial *trial, struct suite suite)
 {
     const double rate = trial->row->result.value;
@@ -263,6 +278,7 @@ static void record_shares(struct trial *trial, struct suite suite)
     if (now.bytes > 0) {
         const double gb_per_s = now.flops > 0 ? rate * now.bytes / now.flops : rate;
         pct = share_pct(gb_per_s, ceiling_of_dram(trial, suite));
+        doubt_above(trial, pct, most_pct_for_bytes(trial));
         if (now.flops > 0)
             trial_detail(trial, "gb_per_s", gb_per_s);
         else
@@ -270,6 +286,7 @@ static void record_shares(struct trial *trial, struct suite suite)
     }
     if (now.flops > 0) {
         const struct constant *ceiling = ceiling_of_arithmetic(trial, suite, now.arithmetic);
+        doubt_above(trial, share_pct(rate, ceiling), MOST_PCT);
         pct = ceiling ? fmax(pct, share_pct(rate, ceiling)) : NO_VALUE;
         trial->row->pct_of_peak =
             ceiling ? share_pct(rate, ceiling) * ceiling->pct_of_peak / 100 : NO_VALUE;
@@ -294,7 +311,6 @@ void body_measure(const struct body *body, struct trial *trial)
                   now.is_timed || fail(&trial->error, "the body calls neither time nor cycles"));
     if (!is_timing_pass())
         return;
-    trial->row->stands_for |= ONLY(BEST_OF_ALL);
     trial_doubt(trial, now.is_verified ? 0 : DOUBT(DOUBT_UNVERIFIED));
     trial_detail(trial, "checked_pct", now.checked_pct);
     if (!trial_is_once(trial))

@@ -9,6 +9,7 @@
 
 /* Time enough for the host to queue the checksums and the work. */
 static const double TRIAL_HOLD_US = 2000;
+enum { RUNS_IN_A_ROW = 32 };
 
 static const char ELSEWHERE[] = "launch on the default stream, which is trial.stream(), or make "
                                 "that wait for the other by an event";
@@ -84,18 +85,27 @@ static void try_work(struct trial *trial, const void *context)
     }
 }
 
-/* The checksums do not see memory that the user allocated. */
-static void require_work(struct trial *trial)
+/* The checksums do not see memory that the user allocated. Events cannot tell one empty kernel from
+ * none, but they can tell many. */
+static void require_work(struct trial *trial, const struct timed *timed)
 {
-    double bare_us[7];
-    for (size_t i = 0; i < COUNT_OF(bare_us); i++)
-        trial_require(trial,
-                      gpu_start_timer(&trial->error) && gpu_stop_timer(&bare_us[i], &trial->error));
-    const double least_us =
-        (median_of(bare_us, COUNT_OF(bare_us)).value + trial->device->event_overhead_us) / 2;
+    const double least_us = 2 * trial->device->event_overhead_us;
+    bool has_run = trial->row->time_us > least_us;
+    for (size_t id = 0; id < timed->arrays->count; id++)
+        has_run |= timed->arrays->items[id].is_changed_by_work;
+    if (has_run)
+        return;
+    trial_hold_stream(trial, TRIAL_HOLD_US);
+    trial_require(trial, gpu_start_timer(&trial->error));
+    for (unsigned run = 0; run < RUNS_IN_A_ROW; run++) {
+        timed->timing->before.run(timed->timing->before.closure, timed->cycles);
+        run_work(trial, timed);
+    }
+    double time_us = 0;
     trial_require(
-        trial, trial->row->time_us > least_us ||
-                   fail(&trial->error, "nothing ran on the stream that is timed; %s", ELSEWHERE));
+        trial, gpu_stop_timer(&time_us, &trial->error) &&
+                   (time_us > least_us ||
+                    fail(&trial->error, "nothing ran on the stream that is timed; %s", ELSEWHERE)));
 }
 
 void own_time(struct trial *trial, struct arrays *arrays, const struct warpgauge_timing *timing,
@@ -124,9 +134,10 @@ void own_time(struct trial *trial, struct arrays *arrays, const struct warpgauge
                          });
     if (trial_is_once(trial) || trial->reading)
         return;
-    require_work(trial);
+    require_work(trial, &timed);
     /* Last, so that work which does its job only the first time does not pass. */
     start_run(trial, &timed, false);
     run_work(trial, &timed);
     trial_require(trial, gpu_wait_for_all(&trial->error));
+    arrays_check_fences(trial, arrays);
 }

@@ -59,6 +59,19 @@ WARPGAUGE(restored)
     trial.expect(count.result()[0] == count.host(0) + 1);
 }
 
+/* The ceilings are 4000 GB/s and 20000 GFLOP/s. */
+WARPGAUGE(rates)
+{
+    auto way = trial.variant("near,cached,bytes,flops");
+    const double time_us = way == "cached" ? 5 : 1000;
+    trial.bytes(time_us * (way == "near" ? 4.4e6 : way == "flops" ? 1e6 : 8e6));
+    trial.flops(time_us * (way == "flops" ? 4e7 : 2e7), "fp64");
+    auto x = trial.random<float>(N), y = trial.output<float>(N);
+    trial.time([&] { twice<float>(x, y, time_us); });
+    const std::vector<float> all = x.host();
+    trial.expect(y, [&](size_t i) { return 2 * all[i]; });
+}
+
 WARPGAUGE(counted)
 {
     const double share = trial.axis<double>("share", "0.5,1");
@@ -72,7 +85,7 @@ WARPGAUGE(mistakes)
 {
     auto kind = trial.variant(
         "a-sound,one-wrong,unwritten,tiny,first-only,refused,thrown,late,nothing,untimed,twice,"
-        "early,past,overflow,untrue,unit,skipped,fault,crash,exit,hang,z-sound");
+        "early,past,overflow,untrue,overrun,late-cold,unit,skipped,fault,crash,exit,hang,z-sound");
     auto x = trial.random<float>(N), y = trial.output<float>(kind == "overflow" ? -N : N);
     const auto held = std::make_unique<int>();
     if (kind == "skipped")
@@ -94,6 +107,8 @@ WARPGAUGE(mistakes)
             memset(y + 777, 0xFF, sizeof(float));
         if (kind == "tiny")
             memset(y, 0, N * sizeof(float));
+        if (kind == "overrun")
+            y.data()[N + 9] = 0;
         last_error = kind == "refused";
         if (kind == "thrown")
             throw std::runtime_error("no handle");
@@ -109,6 +124,8 @@ WARPGAUGE(mistakes)
             sleep(5);
     };
     trial.time(work);
+    if (kind == "late-cold")
+        trial.cold();
     if (kind == "twice")
         trial.time(work);
     trial.expect(kind != "untrue", "the sum is right");

@@ -56,6 +56,7 @@ test_only_work_that_the_timed_stream_orders_gets_a_time() {
     expect_equal "$(grep ,ok, streams/streams.csv | cut -d, -f1 | xargs)" 'given default blocking joined waiting'
     expect_equal "$(grep -c 'apart,failed,.*another stream' streams/streams.csv)" 2
     expect_equal "$(grep -c 'failed,.*nothing ran' streams/streams.csv)" 2
+    expect_equal "$(cat streams/{least,in_place,product}.csv | grep ,failed,)" ''
     expect_equal "$(cat streams/{least,in_place,product}.csv | grep -c ,ok,)" 5
 }
 

@@ -111,7 +111,6 @@ Test(own, a_file_gives_an_ordinary_run_with_shares_constants_and_its_best_point)
     cr_expect_eq(table_number(points, 3, "pct_of_ceiling"), 25);
     cr_expect_eq(rows_with(points, "checked_pct", "100"), 4);
     cr_expect_eq(rows_with(points, "cold_l2", "1"), 4);
-    cr_expect_eq(written_constant(run, "scale_best"), 1000);
     cr_expect_eq(written_constant(run, "narrow_gb_per_s"), 500);
     cr_expect_eq(run->points_count, 1);
     cr_expect_str_eq(run_about(run, "scale", "question"), "How <fast>?");
@@ -136,6 +135,17 @@ Test(own, every_type_is_verified_also_where_the_work_changes_its_input)
     cr_expect_eq(rows_with(written_table("r/restored.csv"), "time_us", "10"), 3);
 }
 
+Test(own, a_rate_that_the_card_cannot_reach_is_doubted)
+{
+    const struct outcome_of_program outcome = command("run mine.cu rates --out r");
+    const struct table *points = run_points(written_run("r"), "rates");
+    cr_expect_str_eq(cell(points, "near", "doubts"), "");
+    cr_expect_str_eq(cell(points, "cached", "doubts"), "");
+    cr_expect_str_eq(cell(points, "bytes", "doubts"), "above-ceiling");
+    cr_expect_str_eq(cell(points, "flops", "doubts"), "above-ceiling");
+    EXPECT_HAS(outcome.out, "(doubted:");
+}
+
 static double read_metric(const char *metric)
 {
     return text_equal(metric, "dram__bytes_read.sum") ? 4096 : 0;
@@ -148,7 +158,7 @@ Test(own, cycles_and_counters_are_read_and_a_point_without_expect_is_marked)
         command("run mine.cu counted --set share=2 --out r -- -G");
     ASSERT_STATUS(outcome, 0);
     const struct table *points = run_points(written_run("r"), "counted");
-    cr_expect_eq(table_number(points, 0, "cycles"), 40);
+    cr_expect_eq(table_number(points, 0, "cycles_each"), 40);
     cr_expect_eq(table_number(points, 0, "dram__bytes_read.sum"), 4096);
     cr_expect_str_eq(table_text(points, 0, "doubts"), "debug-build unverified");
     EXPECT_HAS(outcome.out, "4096");
@@ -171,12 +181,16 @@ Test(own, a_mistake_fails_its_point_with_the_cause_and_the_run_goes_on)
         {"past", "past the array's end"},
         {"overflow", "overflow"},
         {"untrue", "the sum is right"},
+        {"overrun", "past the end of the body's array number 2"},
+        {"late-cold", "before time or cycles"},
         {"unit", "one point gives time_us and another gb_per_s"},
     };
     char *line = text_copy("run mine.cu mistakes --out r --variant skipped --variant z-sound");
     for (size_t i = 0; i < COUNT_OF(causes); i++)
         text_append(&line, " ", "--variant=%s", causes[i][0]);
-    ASSERT_STATUS(command(kept(line)), 1);
+    const struct outcome_of_program outcome = command(kept(line));
+    ASSERT_STATUS(outcome, 1);
+    EXPECT_HAS(outcome.out, "  nothing: nothing ran");
     const struct table *points = run_points(written_run("r"), "mistakes");
     for (size_t i = 0; i < COUNT_OF(causes); i++) {
         EXPECT_HAS(cell(points, causes[i][0], "note"), causes[i][1]);
@@ -209,7 +223,7 @@ Test(own, what_ends_the_run_is_named_and_the_points_before_it_are_saved)
 Test(own, listing_needs_no_gpu_and_repeats_get_processes_of_their_own)
 {
     ASSERT_STATUS(command("run mine.cu scale --repeat 2 --out r"), 0);
-    cr_expect_eq(written_constant(written_run("r/repeat-2"), "scale_best"), 1000);
+    cr_expect_eq(written_constant(written_run("r/repeat-2"), "narrow_gb_per_s"), 500);
     EXPECT_HAS(command("run mine.cu late_axis --out late").err, "at the top of the body");
     fake.card_count = 0;
     EXPECT_HAS(command("list mine.cu").out, "How <fast>?");
@@ -220,6 +234,7 @@ Test(own, listing_needs_no_gpu_and_repeats_get_processes_of_their_own)
     ASSERT_STATUS(command("run mine.cu bandwidth"), 2);
     ASSERT_STATUS(command("run scale mine.cu"), 2);
     ASSERT_STATUS(command("run absent.cu"), 2);
+    EXPECT_HAS(command("run mine.cu -lcublas").err, "go after --");
 }
 
 static void put_experiment(const char *name, const char *text)

@@ -30,6 +30,26 @@ static void narrow(struct table *summary, const struct selection *selection)
     *summary = kept;
 }
 
+/* The points of a user's experiment are its findings. */
+static void add_points_to_constants(struct runs runs)
+{
+    struct comparison points = compare_points(runs);
+    for (const struct line_up *line = points.lines; line < points.lines + points.line_count; line++)
+        run_add_constant(runs.items,
+                         &(struct constant){.experiment = line->experiment,
+                                            .bottleneck = bottleneck_names[BOTTLENECK_OWN],
+                                            .name = line->name,
+                                            .unit = line->unit,
+                                            .description = line->description,
+                                            .estimate = {line->entries->value, line->entries->low,
+                                                         line->entries->high},
+                                            .headline = "",
+                                            .control_unit = "",
+                                            .pct_of_peak = NO_VALUE,
+                                            .doubts = line->entries->doubts});
+    comparison_free(&points);
+}
+
 static enum exit_status show(const struct arguments *arguments, struct error *error)
 {
     unsigned format = FORMAT_TABLE;
@@ -38,6 +58,8 @@ static enum exit_status show(const struct arguments *arguments, struct error *er
     struct runs runs;
     if (!runs_read(arguments, &runs, error))
         return EXIT_FAILED;
+    if (run_is_own(runs.items) && (format == FORMAT_LATEX || format == FORMAT_MARKDOWN))
+        add_points_to_constants(runs);
     const struct selection selection = selection_of(arguments);
     if (!selection_check_globs(&selection, names_a_constant, &runs.items->summary,
                                "constant and no experiment of this run", error)) {

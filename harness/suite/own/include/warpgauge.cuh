@@ -20,6 +20,7 @@
 #include <cuda_runtime_api.h>
 #include <exception>
 #include <type_traits>
+#include <vector>
 
 namespace warpgauge
 {
@@ -50,7 +51,9 @@ constexpr bool never = false;
 inline void check_cuda()
 {
     if (const cudaError_t status = cudaGetLastError())
-        engine().fail("a launch or a CUDA call failed", cudaGetErrorString(status));
+        engine().fail(
+            "CUDA refused a launch (see its grid, block and shared memory) or another call",
+            cudaGetErrorString(status));
 }
 
 template <class Work>
@@ -155,10 +158,18 @@ class array
         return own->count;
     }
 
-    /* An element as it is before the timed work. */
+    /* An element, or all of them, as before the timed work. */
     T host(size_t index) const
     {
         return detail::element_before<T>(*own, index);
+    }
+
+    std::vector<T> host() const
+    {
+        std::vector<T> elements(size());
+        for (size_t i = 0; i < size(); i++)
+            elements[i] = host(i);
+        return elements;
     }
 
     /* A copy on the host of all elements, as they are after one run of that work. */
@@ -219,12 +230,19 @@ class trial
         detail::engine().time(&timing);
     }
 
+    trial &before_timing()
+    {
+        if (timing.work.run)
+            detail::engine().fail("how to measure", "it must be said before time or cycles");
+        return *this;
+    }
+
     trial &state(double &amount, double value)
     {
         if (!(value > 0))
             detail::engine().fail("bytes, flops or per", "it is not above 0; did an int overflow?");
         amount = value;
-        return *this;
+        return before_timing();
     }
 
   public:
@@ -318,13 +336,12 @@ class trial
         return state(timing.per, count);
     }
 
-    /* Whether L2 is overwritten before each run. By default it is for `time`, and not for `cycles`.
-     */
+    /* Whether L2 is overwritten before each run: by default for `time`, and not for `cycles`. */
     trial &cold(bool is_cold = true)
     {
         timing.cold = is_cold;
         l2_is_chosen = true;
-        return *this;
+        return before_timing();
     }
 
     trial &warm()
@@ -335,19 +352,19 @@ class trial
     /* A metric of Nsight Compute, such as "dram__bytes_read.sum", for the work's first kernel. */
     trial &counter(const char *metric)
     {
-        return detail::engine().counter(metric), *this;
+        return before_timing(), detail::engine().counter(metric), *this;
     }
 
     /* Publishes this point's result under a name. Of several such points, the best counts. */
     trial &constant(const char *name)
     {
-        return detail::engine().constant(name), *this;
+        return before_timing(), detail::engine().constant(name), *this;
     }
 
     /* The question that the experiment answers, for the report. */
     trial &about(const char *text)
     {
-        return detail::engine().about(text), *this;
+        return before_timing(), detail::engine().about(text), *this;
     }
 
     /* ---- Measuring: call one of the two, once. `before` runs untimed before each run. ---- */
@@ -372,8 +389,7 @@ class trial
         measure(true, work, before);
     }
 
-    /* ---- Verifying one run of the work. A point that has no `expect` is marked unverified. ----
-     */
+    /* ---- Verifying one run of the work. A point with no `expect` is marked unverified. ---- */
 
     /* Element i must be wanted(i): exactly for integers, and else to within a share of its size. */
     template <class T, class Wanted>
