@@ -106,7 +106,7 @@ struct run *slim(const char *folder)
 {
     static struct pool runs;
     static const struct run *lender;
-    lender = lender ? lender : loaded(H200_OF_1_1);
+    lender = lender ? lender : loaded(LATEST_H200);
     struct run *run = pool_allocate(&runs, 1, sizeof *run);
     struct error error;
     cr_assert(run_read(folder, RUN_WITHOUT_POINTS, run, &error), "%s", error.message);
