@@ -182,3 +182,30 @@ Test(trial, a_point_that_ends_while_recording_a_graph_does_not_spoil_the_next)
     skips_while_recording = false;
     cr_expect_float_eq(one_trial(UNIT_US, measure_graph).row.result.value, 32, 1e-9);
 }
+
+static size_t buffer_bytes;
+
+static void take_buffer(struct trial *trial, struct point point)
+{
+    (void)point;
+    trial_buffer(trial, buffer_bytes);
+    trial_skip(trial, "taken");
+}
+
+static double us_to_replace(size_t bytes)
+{
+    buffer_bytes = bytes;
+    EXPECT_END(one_trial(UNIT_US, take_buffer), OUTCOME_SKIPPED, "taken");
+    const double before_us = fake.now_us;
+    buffer_bytes = MIB;
+    EXPECT_END(one_trial(UNIT_US, take_buffer), OUTCOME_SKIPPED, "taken");
+    return fake.now_us - before_us;
+}
+
+Test(trial, only_a_huge_buffer_is_waited_for_when_it_is_freed)
+{
+    fake.cards[0] = fake_h100;
+    fake.hollow = true;
+    cr_expect_lt(us_to_replace(8 * GIB), 1e3);
+    cr_expect_gt(us_to_replace(72 * GIB), 150e3);
+}

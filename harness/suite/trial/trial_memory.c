@@ -2,10 +2,26 @@
 
 #include "harness/suite/trial/trial_state.h"
 
+/* The wait before a point's samples is too short for the driver to wipe a buffer of tens of GiB. An
+ * H100 wipes 420 GB/s, and reads DRAM 16% slower meanwhile. */
+static void outlast_long_wipe(struct trial *trial, size_t released_bytes)
+{
+    const double covered_bytes = 12.0 * GIB, wiped_bytes_per_us = 360e3, rest_us = 10e3;
+    double left_us = ((double)released_bytes - covered_bytes) / wiped_bytes_per_us;
+    while (left_us > 0 && !trial->sampling.once) {
+        trial_rest(trial, rest_us);
+        trial_wait(trial, 0);
+        left_us -= rest_us;
+    }
+}
+
 static struct device_buffer *next_buffer(struct trial *trial, size_t bytes)
 {
     struct device_buffer *buffer = NULL;
-    trial_require(trial, buffer_cache_device(trial->buffers, bytes, &buffer, &trial->error));
+    const size_t released_before = trial->buffers->released_bytes;
+    const bool found = buffer_cache_device(trial->buffers, bytes, &buffer, &trial->error);
+    outlast_long_wipe(trial, trial->buffers->released_bytes - released_before);
+    trial_require(trial, found);
     return buffer;
 }
 
