@@ -19,8 +19,11 @@
     X(bandwidth) \
     X(roofline) \
     X(latency) \
+    X(l2_map) \
     X(granularity) \
+    X(constant_cache) \
     X(instructions) \
+    X(instruction_cache) \
     X(reuse) \
     X(fusion) \
     X(registers) \

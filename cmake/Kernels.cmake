@@ -14,6 +14,10 @@ foreach(count IN LISTS register_counts)
     target_sources(kernels PRIVATE $<TARGET_OBJECTS:registers_${count}>)
 endforeach()
 
+# These overflow a cache with code or data that repeats, and packed it takes a tenth of the room.
+set_property(SOURCE kernels/latency/instruction_cache.cu kernels/latency/constant_cache.cu
+             APPEND PROPERTY COMPILE_OPTIONS -Xfatbin=-compress-all)
+
 # Some instructions, such as wgmma, exist on Hopper and on no later card. A file named *_sm90a.cu is
 # compiled for that card alone, with BUILT_FOR_SM90A defined. In a build without it, the file has no
 # kernels and its getters give NULL.

@@ -4,9 +4,10 @@ y_label = 'load (cycles)'
 x = 'stride_bytes'
 x_label = 'stride (bytes)'
 log_x = 2
-call 'curve.gp' '' 'variant("in-order")'
+call 'curve.gp' 'from L2' 'variant("in-order")'
 call 'note.gp' (finding('a sector of %s B', 'sector_bytes'))
-call 'panel.gp' 'In order, from L2'
+call 'curve.gp' 'from DRAM' 'variant("from-dram")'
+call 'panel.gp' 'In order'
 
 x = 'footprint_bytes'
 x_label = 'footprint'
@@ -21,6 +22,8 @@ x_label = 'memory spanned'
 # A miss in the TLB adds a few percent.
 y_from = NaN
 bytes_x = 1
-call 'curve.gp' '' 'variant("pages")'
+call 'curve.gp' 'pages' 'variant("pages")'
 call 'note.gp' (scaled_finding('the TLB reaches %s MiB', 'tlb_reach_bytes', 2.0 ** -20))
+call 'curve.gp' 'many pages' 'variant("many-pages")'
+call 'note.gp' (scaled_finding('the next level reaches %s GiB', 'tlb_second_reach_bytes', 2.0 ** -30))
 call 'panel.gp' 'From L2, over ever more pages'

@@ -2,11 +2,8 @@
 #include "bench/latency/knees.h"
 #include "harness/suite/experiment.h"
 
-enum {
-    IN_ORDER = GRANULARITY_IN_ORDER,
-    SCATTERED = GRANULARITY_SCATTERED,
-    PAGES = GRANULARITY_PAGES
-};
+/* The many pages come last: while the driver wipes their memory, DRAM is busy. */
+enum { IN_ORDER, SCATTERED, PAGES, FROM_DRAM, MANY_PAGES };
 enum { STRIDE_BYTES, FOOTPRINT_BYTES };
 enum { STEPS = 2048, MOST_NODES = 1 << 20 };
 
@@ -19,6 +16,15 @@ enum { DENSE_STRIDE_BYTES = 32, SPARSE_STRIDE_BYTES = 512 };
 
 /* It fits the L1 of every card. */
 static const double L1_FOOTPRINT_BYTES = 8 * KIB;
+
+/* Where the sweep of many pages ends. */
+static const double MANY_PAGES_BYTES = 72.0 * GIB;
+
+static const enum granularity_walk walks[] = {
+    [IN_ORDER] = GRANULARITY_IN_ORDER,  [SCATTERED] = GRANULARITY_SCATTERED,
+    [PAGES] = GRANULARITY_PAGES,        [MANY_PAGES] = GRANULARITY_PAGES,
+    [FROM_DRAM] = GRANULARITY_IN_ORDER,
+};
 
 static const struct counter counter_l1_hits = {
     .column = {.name = "l1_hits",
@@ -37,10 +43,10 @@ static double offset_reached(size_t index, const void *context)
 /* No chase is a whole number of laps, or one that never moved would end at the right node. */
 static struct granularity_args shape_chase(struct trial *trial, struct point point)
 {
-    struct granularity_args args = {.walk = point.variant, .steps = STEPS};
+    struct granularity_args args = {.walk = walks[point.variant], .steps = STEPS};
     const double footprint_bytes = point.keys[FOOTPRINT_BYTES];
     double nodes = STEPS + 1;
-    if (point.variant == PAGES) {
+    if (args.walk == GRANULARITY_PAGES) {
         nodes = PAGE_NODES;
         args.stride_bytes =
             (size_t)(footprint_bytes / nodes) / LATENCY_NODE_BYTES * LATENCY_NODE_BYTES;
@@ -59,6 +65,7 @@ static struct granularity_args shape_chase(struct trial *trial, struct point poi
     args.ring = ring_of_nodes((uint32_t)nodes, trial_seed(trial));
     if (args.steps % args.ring.nodes == 0)
         args.steps -= GRANULARITY_UNROLLED;
+    args.warmed = point.variant == FROM_DRAM ? 0 : args.ring.nodes;
     return args;
 }
 
@@ -66,13 +73,40 @@ static void expect_hits(struct trial *trial, struct point point, double steps)
 {
     /* What every card that has counters fetches at the least, and at the most. */
     const double sector_bytes = 32, line_bytes = 128, stride_bytes = point.keys[STRIDE_BYTES];
-    if (point.variant == PAGES || (point.variant == IN_ORDER && stride_bytes >= line_bytes))
+    const enum granularity_walk walk = walks[point.variant];
+    if (walk == GRANULARITY_PAGES || (walk == GRANULARITY_IN_ORDER && stride_bytes >= line_bytes))
         trial_expect(trial, &counter_l1_hits, 0, 0.01 * steps);
-    else if (point.variant == IN_ORDER)
+    else if (walk == GRANULARITY_IN_ORDER)
         trial_expect(trial, &counter_l1_hits, fmax(0, 0.99 - stride_bytes / sector_bytes) * steps,
                      (1.01 - stride_bytes / line_bytes) * steps);
     else if (point.keys[FOOTPRINT_BYTES] <= L1_FOOTPRINT_BYTES)
         trial_expect(trial, &counter_l1_hits, 0.99 * steps, HUGE_VAL);
+}
+
+/* One buffer serves a variant's default ladder, since allocating costs more than a chase. */
+static size_t buffer_bytes(struct trial *trial, struct point point, double ring_bytes)
+{
+    if (point.variant != MANY_PAGES)
+        return (size_t)fmax(ring_bytes, (double)trial_dram_bytes(trial, 1, 40));
+    const struct card *card = trial_card(trial);
+    const double free_bytes = (double)trial_free_bytes(trial), most_bytes = 0.95 * free_bytes;
+    if (card->integrated || card->watchdog || free_bytes < 0.9 * (double)card->memory_bytes)
+        trial_skip(trial, "it would take memory that the host, a display or another program needs");
+    if (ring_bytes > most_bytes)
+        trial_skip(trial, "needs %s of device memory, and may take %s", as_size(ring_bytes).text,
+                   as_size(most_bytes).text);
+    return (size_t)fmax(ring_bytes, fmin(MANY_PAGES_BYTES, most_bytes));
+}
+
+struct region {
+    void *start;
+    size_t bytes;
+};
+
+static void push_out_of_l2(struct trial *trial, const void *context)
+{
+    const struct region *other = context;
+    trial_zero(trial, other->start, other->bytes);
 }
 
 static void measure(struct trial *trial, struct point point)
@@ -82,10 +116,13 @@ static void measure(struct trial *trial, struct point point)
     args.cycles = trial_buffer(trial, sizeof *args.cycles);
     args.reached_offset = trial_buffer(trial, sizeof *args.reached_offset);
     args.warm_sums = trial_buffer(trial, WARP_LANES * sizeof *args.warm_sums);
-    /* One buffer serves the default ladder, since allocating costs more than a chase. */
-    const size_t bytes = args.ring.nodes * args.stride_bytes,
-                 usual = trial_dram_bytes(trial, 1, 40);
-    args.ring.base = trial_buffer(trial, bytes > usual ? bytes : usual);
+    args.ring.base = trial_buffer(
+        trial, buffer_bytes(trial, point, (double)args.ring.nodes * (double)args.stride_bytes));
+    struct region other = {0};
+    if (point.variant == FROM_DRAM) {
+        other.bytes = trial_dram_bytes(trial, 1, 10);
+        other.start = trial_buffer(trial, other.bytes);
+    }
     trial_launch(trial,
                  &(struct launch){.kernel = granularity_link_kernel(),
                                   .args = &args,
@@ -102,6 +139,8 @@ static void measure(struct trial *trial, struct point point)
     trial_measure(trial, &(struct measurement){
                              .timer = TIMER_CYCLES,
                              .launch = &launch,
+                             .prepare = other.start ? push_out_of_l2 : NULL,
+                             .context = &other,
                              .cycles = args.cycles,
                              .amount = args.steps,
                              .check = {.output = args.reached_offset,
@@ -115,7 +154,7 @@ static void measure(struct trial *trial, struct point point)
 /* For the pages, so few that any TLB holds them. For the others, a chase that always hits L1. */
 static struct point control(struct point point)
 {
-    if (point.variant == PAGES)
+    if (walks[point.variant] == GRANULARITY_PAGES)
         return (struct point){PAGES, {[FOOTPRINT_BYTES] = 8 * MIB}};
     return (struct point){SCATTERED, {DENSE_STRIDE_BYTES, L1_FOOTPRINT_BYTES}};
 }
@@ -152,13 +191,31 @@ static struct estimate line_bytes(struct results *results)
                : NO_ESTIMATE;
 }
 
+static struct estimate tlb_reach(struct results *results, unsigned variant, double from_bytes)
+{
+    return knee_after_plateau(
+        results_series(results, (struct point){variant}, FOOTPRINT_BYTES, from_bytes, HUGE_VAL));
+}
+
+/* A ring of just the TLB's reach fits in some processes and not in others. So the sweep passes
+ * a little below each power of two. */
+static struct estimate second_tlb_reach(struct results *results, double first_bytes)
+{
+    /* From there on, nearly every load misses the first level, and the curve is flat again. */
+    struct estimate reach = tlb_reach(results, MANY_PAGES, 8 * first_bytes);
+    const double whole = exp2(ceil(log2(reach.low)));
+    if (whole < reach.high)
+        reach.value = whole;
+    return reach;
+}
+
 static void fit(struct results *results)
 {
     results_add_constant(results, "sector_bytes", sector_bytes(results));
     results_add_constant(results, "cache_line_bytes", line_bytes(results));
-    results_add_constant(results, "tlb_reach_bytes",
-                         knee_after_plateau(results_series(results, (struct point){PAGES},
-                                                           FOOTPRINT_BYTES, 0, HUGE_VAL)));
+    const struct estimate first = tlb_reach(results, PAGES, 0);
+    results_add_constant(results, "tlb_reach_bytes", first);
+    results_add_constant(results, "tlb_second_reach_bytes", second_tlb_reach(results, first.value));
 }
 
 const struct experiment granularity_experiment = {
@@ -178,6 +235,13 @@ const struct experiment granularity_experiment = {
              .description = "one thread follows a ring in random order, lap after lap"},
             {.name = "pages",
              .description = "one thread follows 8192 nodes in L2, spread over the footprint",
+             .without_axes = ONLY(STRIDE_BYTES)},
+            {.name = "from-dram",
+             .description = "one thread follows pointers up through memory that is in no cache",
+             .without_axes = ONLY(FOOTPRINT_BYTES)},
+            {.name = "many-pages",
+             .description = "one thread follows 8192 nodes in L2, spread over up to 95% of the "
+                            "memory of a card that nothing else uses",
              .without_axes = ONLY(STRIDE_BYTES)},
         },
     .axes =
@@ -199,6 +263,9 @@ const struct experiment granularity_experiment = {
             {.variants = ONLY(SCATTERED), .values = {"32,128", "8KiB:1MiB:x2,24KiB:384KiB:x2"}},
             {.variants = ONLY(SCATTERED), .values = {"512", "32KiB:4MiB:x2,96KiB:1536KiB:x2"}},
             {.variants = ONLY(PAGES), .values = {[FOOTPRINT_BYTES] = "8MiB:2GiB:x2"}},
+            {.variants = ONLY(FROM_DRAM), .values = {"32,64,128"}},
+            {.variants = ONLY(MANY_PAGES),
+             .values = {[FOOTPRINT_BYTES] = "3840MiB:60GiB:x2,68GiB,72GiB"}},
         },
     .quick =
         {
@@ -239,6 +306,13 @@ const struct experiment granularity_experiment = {
                  "Reach of the first TLB level that shows: the largest span over which loads from "
                  "L2 are as fast as within a few pages. The step beyond may be only 1 to 3%, and "
                  "later levels reach further. Low and high are footprints of the sweep"},
+            {.name = "tlb_second_reach_bytes",
+             .unit = UNIT_BYTES,
+             .better = BETTER_NEITHER,
+             .kind = KIND_FIT,
+             .description = "Reach of the second TLB level that shows: the largest span over which "
+                            "loads from L2 pay only for missing the first. It is the power of two "
+                            "between low and high, which are footprints of the sweep"},
         },
     .control = control,
     .measure = measure,

@@ -50,3 +50,53 @@ struct estimate knee_after_plateau(struct series curve)
     }
     return NO_ESTIMATE;
 }
+
+struct estimate knee_of_step(struct series curve, unsigned nth)
+{
+    enum { FEWEST_ON_PLATEAU = 3 };
+    const double most_uneven = 1.25, least_rise = 1.5, still_climbing = 1.05, widest_climb = 2;
+    const double *x = curve.x, *y = curve.y;
+    for (size_t first = 0; first < curve.count;) {
+        size_t beyond = first;
+        double level = y[first];
+        while (beyond < curve.count && y[beyond] <= most_uneven * level)
+            level = fmin(level, y[beyond++]);
+        size_t top = beyond;
+        while (top + 1 < curve.count && y[top + 1] > still_climbing * y[top])
+            top++;
+        if (beyond - first < FEWEST_ON_PLATEAU || top + 1 >= curve.count ||
+            x[top] > widest_climb * x[beyond - 1] ||
+            range_of(y + top, curve.count - top).least < least_rise * level)
+            break;
+        if (nth-- == 0)
+            return (struct estimate){x[beyond - 1], x[beyond - 1], x[beyond]};
+        first = top;
+    }
+    return NO_ESTIMATE;
+}
+
+static double mean_of(const double *values, size_t count)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += values[i];
+    return sum / (double)count;
+}
+
+struct two_groups two_groups_of(double *values, size_t count)
+{
+    /* The gap, against the value below it. */
+    const double least_gap = 0.1;
+    const size_t fewest = count / 10 + 1;
+    sort_values(values, count);
+    size_t lower = fewest;
+    for (size_t i = fewest; i + fewest <= count; i++)
+        if (values[i] - values[i - 1] > values[lower] - values[lower - 1])
+            lower = i;
+    if (lower + fewest > count || values[lower] <= (1 + least_gap) * values[lower - 1])
+        return (struct two_groups){NO_VALUE, NO_VALUE, NO_VALUE};
+    /* The highest few may hold an interruption, which would outweigh all the rest. */
+    const size_t upper = count - lower, interrupted = count / 100;
+    return (struct two_groups){mean_of(values, lower), mean_of(values + lower, upper - interrupted),
+                               (double)upper / (double)count};
+}

@@ -1,7 +1,7 @@
 #pragma once
 
-/* Where a curve of latency rises. Each gives NO_ESTIMATE for a curve that has no such place, and
- * the measured points on either side as its interval. */
+/* Where latencies leave one level for the next. A knee is NO_ESTIMATE for a curve that has no such
+ * place, and has the measured points on either side as its interval. */
 
 #include "harness/suite/experiment.h"
 
@@ -15,3 +15,14 @@ struct estimate knee_of_climb(struct series curve, double share);
 /* The last point of the curve's first plateau, if all later points stand clear of that plateau.
  * It finds a small step, and neither noise nor a steady drift. */
 struct estimate knee_after_plateau(struct series curve);
+
+/* The last point before the curve's `nth` step, counted from 0. A step leads from a plateau to one
+ * that is half as high again, within a doubling of x. The plateau may be uneven by a quarter. */
+struct estimate knee_of_step(struct series curve, unsigned nth);
+
+struct two_groups {
+    double lower_mean, upper_mean, upper_share;
+};
+
+/* Sorts the values. All NAN, unless a clear gap parts them into groups of a tenth or more. */
+struct two_groups two_groups_of(double *values, size_t count);

@@ -36,7 +36,7 @@ __global__ void __launch_bounds__(GRANULARITY_THREADS)
         return;
     uint32_t sum = 0;
 #pragma unroll 1
-    for (uint32_t position = threadIdx.x; position < args.ring.nodes; position += WARP_LANES)
+    for (uint32_t position = threadIdx.x; position < args.warmed; position += WARP_LANES)
         sum += (uint32_t)follow<WALK == GRANULARITY_SCATTERED>(address_at(args, position));
     args.warm_sums[threadIdx.x] = sum;
     __syncwarp();

@@ -7,7 +7,7 @@
 enum { GRANULARITY_THREADS = 1024, GRANULARITY_UNROLLED = 32 };
 
 enum granularity_walk {
-    /* Up through memory, with every node in L2 and none in L1. */
+    /* Up through memory, with no node in L1. */
     GRANULARITY_IN_ORDER,
     /* In random order, with as many nodes in L1 as it keeps from the last lap. */
     GRANULARITY_SCATTERED,
@@ -20,7 +20,8 @@ struct granularity_args {
     struct ring ring;
     size_t stride_bytes;
     enum granularity_walk walk;
-    uint32_t steps;
+    /* The first `warmed` nodes are read before the chase. */
+    uint32_t warmed, steps;
     uint64_t *cycles;
     /* Where the chase ended, in pointers from the base. */
     uint32_t *reached_offset;

@@ -259,6 +259,27 @@ Test(cards, a_grid_too_long_for_a_watchdog_is_skipped)
     cr_expect_gt(rows_with(points, "status", "ok"), 0);
 }
 
+static size_t largest_request_of_granularity(const struct card *card, size_t taken_bytes)
+{
+    struct request request = {0};
+    words_add(&request.experiments, "granularity");
+    hollow_card(card);
+    fake.taken_bytes = taken_bytes;
+    hollow_run(request);
+    words_free(&request.experiments);
+    return fake.largest_request_bytes;
+}
+
+Test(cards, the_tlb_gets_most_of_the_memory_only_where_nothing_else_needs_it)
+{
+    struct card with_display = fake_h100, integrated = fake_h100;
+    with_display.watchdog = integrated.integrated = true;
+    cr_expect_eq(largest_request_of_granularity(&fake_h100, 0), 72 * GIB);
+    cr_expect_leq(largest_request_of_granularity(&fake_h100, 20 * GIB), 2 * GIB);
+    cr_expect_leq(largest_request_of_granularity(&with_display, 0), 2 * GIB);
+    cr_expect_leq(largest_request_of_granularity(&integrated, 0), 2 * GIB);
+}
+
 Test(cards, a_small_sweep_is_counted_only_where_it_launches_a_kernel)
 {
     hollow_card(&fake_t4);
