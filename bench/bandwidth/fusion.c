@@ -8,7 +8,7 @@ enum { BLOCK_BYTES = FUSION_THREADS * FUSION_THREAD_WORDS * sizeof(uint32_t) };
 enum { QUOTED_OPERATIONS = 8, SMALL_BYTES = 64 * KIB, LARGE_BYTES = 256 * MIB };
 
 /* A short chain is repeated up to one of these, so that the start of the graph does not count. */
-static const double ENOUGH_KERNELS = 128, ENOUGH_BYTES = 1 * GIB;
+static const double ENOUGH_KERNELS = 512, ENOUGH_BYTES = 1 * GIB;
 
 struct chain {
     unsigned kernels, operations_each, repeats;
@@ -152,5 +152,5 @@ const struct experiment fusion_experiment = {
     .control = control,
     .measure = measure,
     .fit = fit,
-    .seconds = 0.2,
+    .seconds = 0.3,
 };

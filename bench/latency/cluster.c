@@ -171,7 +171,8 @@ const struct experiment cluster_experiment = {
              .step = 1},
         },
     .full = {{.variants = ALL_VARIANTS, .values = {"chase,stream", "2,4,8"}}},
-    .quick = {{.variants = ALL_VARIANTS, .values = {"chase,stream", "2"}}},
+    .quick = {{.variants = ALL_VARIANTS, .values = {"chase", "2"}},
+              {.variants = ONLY(OWN) | ONLY(NEIGHBOUR), .values = {"stream", "2"}}},
     .result = {.name = "cycles",
                .unit = UNIT_CYCLES,
                .description =

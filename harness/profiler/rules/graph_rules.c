@@ -16,6 +16,17 @@ static bool could_start_early(const struct replay *replay, size_t item)
            kernel->total_s - kernel->alone_s < kernel->launches * MOST_PLAIN_OVERLAP_S;
 }
 
+/* The replay scales a saving up to the program's time. That also has the gaps between graphs, in
+ * which there is nothing to start early. */
+static double share_launched(const struct replay *replay, double replayed)
+{
+    const struct capture *capture = replay->diagnosis->capture;
+    double launched = 0;
+    for (size_t i = 0; i < capture->kernel_count; i++)
+        launched += capture->kernels[i].graph_launches;
+    return fmin(1, launched / (replayed * capture->program_s / replay->plain_s));
+}
+
 void judge_graphs(struct replay *replay)
 {
     const struct rates *rates = replay->rates;
@@ -28,9 +39,11 @@ void judge_graphs(struct replay *replay)
             continue;
         count++;
         kernels_s += replay->items[i].card_s;
-        if (price_s > 0)
-            replay_start_early(replay, i, price_s, 0, MOST_OF_PRICE * price_s);
     }
+    const double early_s = price_s * share_launched(replay, count);
+    for (size_t i = 0; price_s > 0 && i < replay->count; i++)
+        if (could_start_early(replay, i))
+            replay_start_early(replay, i, early_s, 0, MOST_OF_PRICE * early_s);
     if (isnan(price_s) && count * rates->graph_launch_s > LEAST_SHARE * replay->plain_s)
         words_add(
             &replay->diagnosis->remarks,

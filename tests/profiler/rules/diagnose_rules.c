@@ -492,7 +492,10 @@ Test(diagnose_rules, a_dependent_launch_is_priced_for_each_kernel_of_a_graph_tha
     cr_expect_eq(dependent_saving_s(graph_program(2.1e-3), prices), 0, "the host is the limit");
 
     struct graph_program *program = graph_program(0);
-    program->kernel.alone_s /= 2;
+    program->capture.program_s *= 2;
+    cr_expect_float_eq(dependent_saving_s(program, prices) / each_s, GRAPH_KERNELS, 5,
+                       "idle time adds no kernels");
+    graph_program(0)->kernel.alone_s /= 2;
     cr_expect_eq(dependent_saving_s(program, prices), 0, "they overlap already");
     graph_program(0)->kernel.name = "void cub::DeviceScanKernel<float>(float*)";
     cr_expect_eq(dependent_saving_s(program, prices), 0, "they are a library's");
