@@ -1,6 +1,6 @@
 #include "bench/compute/tensor_product.h"
 
-enum { BURST, DEPENDENT, SUSTAINED };
+enum { BURST, DEPENDENT, SPARSE, SUSTAINED };
 enum { FORMAT, INSTRUCTION, DATA, WARPS };
 enum { RANDOM, ZEROS };
 
@@ -46,6 +46,8 @@ static struct tensor_choice choice_of(const struct card *card, struct point poin
         choice.instruction = (enum tensor_instruction)point.keys[INSTRUCTION];
     if (point.variant == BURST)
         choice.warps = (unsigned)point.keys[WARPS];
+    if (point.variant == SPARSE)
+        choice.mode = TENSOR_SPARSE;
     if (point.variant == DEPENDENT) {
         choice.mode = TENSOR_DEPENDENT;
         choice.warps = choice.instruction == TENSOR_WGMMA ? TENSOR_GROUP_WARPS : 1;
@@ -110,7 +112,7 @@ static void measure(struct trial *trial, struct point point)
     const double warp_rounds = (double)product.launch.blocks * choice.warps * product.args.rounds;
     struct measurement measurement = tensor_product_measurement(&product);
     measurement.amount = warp_rounds * product.warp_operations;
-    if (point.variant == BURST)
+    if (point.variant == BURST || point.variant == SPARSE)
         measurement.prepare = rest;
     if (sustained) {
         measurement.launch = NULL;
@@ -131,6 +133,8 @@ static void measure(struct trial *trial, struct point point)
 
 static bool applies(struct point point)
 {
+    if (point.variant == SPARSE)
+        return point.keys[FORMAT] != TENSOR_FP64;
     if (point.keys[INSTRUCTION] != TENSOR_WGMMA)
         return true;
     const double warps = point.keys[WARPS];
@@ -168,6 +172,9 @@ static const struct ceiling bursts[] = {
     [TENSOR_FP64] = {"tensor_fp64_gflop_per_s", MMA_ONLY("FP64 products", "tensor FP64")},
 };
 
+static const struct ceiling sparse_fp16 = {"tensor_fp16_sparse_gflop_per_s",
+                                           MMA_ONLY("sparse FP16 products", "tensor FP16, sparse")};
+
 static const struct ceiling sustained_fp16 = {
     "tensor_fp16_sustained_gflop_per_s",
     MMA_ONLY("half a second of FP16 products", "tensor FP16, sustained")};
@@ -201,6 +208,8 @@ static void fit(struct results *results)
     add_ceiling(results, &sustained_fp16, sustained);
 
     const struct point burst = fastest_burst(results, TENSOR_FP16);
+    const struct point sparse = {SPARSE, {TENSOR_FP16, burst.keys[INSTRUCTION], RANDOM}};
+    add_ceiling(results, &sparse_fp16, sparse);
     struct point on_zeros = burst;
     on_zeros.keys[DATA] = ZEROS;
     results_add_constant(
@@ -223,7 +232,7 @@ const struct experiment tensor_experiment = {
         "An SM has four tensor cores, and a warp can use only one, so the rate climbs with the "
         "warps up to four or eight. On Hopper only wgmma reaches the ceiling. Random data draws "
         "more power than zeros, and lowers the clock; under sustained load the card's power limit "
-        "lowers it further.",
+        "lowers it further. A sparse product counts its zeros, so it can at most double the rate.",
     .variants =
         {
             {.name = "burst",
@@ -231,6 +240,10 @@ const struct experiment tensor_experiment = {
             {.name = "dependent",
              .description =
                  "each instruction waits for the one before, in one warp an SM or, for wgmma, four",
+             .without_axes = ONLY(WARPS)},
+            {.name = "sparse",
+             .description = "a burst in 8 warps an SM, with two of every four elements of one "
+                            "operand left out as zeros",
              .without_axes = ONLY(WARPS)},
             {.name = "sustained",
              .description = "half a second without rest, in 8 warps an SM: by wgmma where the card "
@@ -260,15 +273,20 @@ const struct experiment tensor_experiment = {
               .values = {"fp16,bf16,tf32,fp8,int8,fp64", "mma,wgmma", "random", "1:8:x2"}},
              {.variants = ONLY(BURST),
               .values = {"fp16,bf16,tf32,fp8,int8,fp64", "mma,wgmma", "zeros", "8"}},
+             {.variants = ONLY(SPARSE), .values = {"fp16,bf16,tf32,int8", "mma,wgmma", "random"}},
+             /* Hopper would skip it by mma.sync in every run. */
+             {.variants = ONLY(SPARSE), .values = {"fp8", "wgmma", "random"}},
              {.variants = ONLY(SUSTAINED), .values = {"fp16", NULL, "random"}}},
     .quick = {{.variants = ONLY(BURST),
                .values = {"fp16,bf16,tf32,fp8,int8,fp64", "mma,wgmma", "random", "8"}},
-              {.variants = ONLY(BURST) | ONLY(DEPENDENT),
-               .values = {"fp16", "mma", "random", "1"}}},
-    .counted = {{.variants = ONLY(BURST), .values = {"fp16", "mma,wgmma", "random", "1,8"}}},
+              {.variants = ONLY(BURST) | ONLY(DEPENDENT), .values = {"fp16", "mma", "random", "1"}},
+              {.variants = ONLY(SPARSE), .values = {"fp16", "mma,wgmma", "random"}}},
+    .counted = {{.variants = ONLY(BURST) | ONLY(SPARSE),
+                 .values = {"fp16", "mma,wgmma", "random", "1,8"}}},
     .result = {.name = "gop_per_s",
                .unit = UNIT_GOP_PER_S,
-               .description = "operations a second, with a multiply-add as two"},
+               .description = "operations a second, with a multiply-add as two, and a sparse "
+                              "operand's zeros counted"},
     .details =
         {
             {.name = "op_per_sm_cycle",
@@ -350,6 +368,14 @@ const struct experiment tensor_experiment = {
              .description = "Rate of dense FP16 matrix products on tensor cores, over half a "
                             "second on random data",
              .headline = "tensor FP16, sustained",
+             .spread_pct = CLOCK_SPREAD_PCT},
+            {.name = "tensor_fp16_sparse_gflop_per_s",
+             .unit = UNIT_GFLOP_PER_S,
+             .better = BETTER_HIGHER,
+             .kind = KIND_CEILING,
+             .description = "Rate of sparse (2:4) FP16 matrix products on tensor cores, with the "
+                            "zeros counted, in a burst on random data",
+             .headline = "tensor FP16, sparse",
              .spread_pct = CLOCK_SPREAD_PCT},
             {.name = "tensor_fp16_mma_gflop_per_s",
              .unit = UNIT_GFLOP_PER_S,

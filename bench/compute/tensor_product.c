@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { HOPPER = 90 };
+enum { AMPERE = 80, HOPPER = 90, CONSUMER_BLACKWELL = 120 };
 
 /* A round's end costs some 60 cycles, which a longer round keeps out of the latency. FP8 sums are
  * too coarse for one. */
@@ -74,7 +74,7 @@ bool tensor_may_fall_short(const struct card *card, enum tensor_format format)
            tensor_fastest_instruction(card, format) == TENSOR_MMA_SYNC;
 }
 
-static struct shape usable_shape(struct trial *trial, struct tensor_choice choice)
+static struct shape dense_shape(struct trial *trial, struct tensor_choice choice)
 {
     const struct card *card = trial_card(trial);
     const struct format *format = &formats[choice.format];
@@ -89,7 +89,7 @@ static struct shape usable_shape(struct trial *trial, struct tensor_choice choic
     }
     const size_t index = mma_shape_index(choice.format, card->code_architecture);
     trial_need_architecture(trial, mma_shapes[index].least_architecture, format->feature);
-    if (!tensor_mma_kernel(choice.format, choice.mode))
+    if (!tensor_mma_kernel(choice.format, TENSOR_INDEPENDENT))
         trial_skip(trial, "FP8 by mma.sync needs a build with CUDA 12.4 or later");
     if (choice.format == TENSOR_FP8 && card->code_is_jit)
         trial_skip(trial,
@@ -97,6 +97,28 @@ static struct shape usable_shape(struct trial *trial, struct tensor_choice choic
                    "repeat; rebuild with `make ARCHS=%u`",
                    card->architecture);
     return mma_shapes[index].shape;
+}
+
+static const void *kernel_of(struct tensor_choice choice)
+{
+    return (choice.instruction == TENSOR_WGMMA ? tensor_wgmma_kernel
+                                               : tensor_mma_kernel)(choice.format, choice.mode);
+}
+
+/* A sparse instruction is twice as deep as the dense one, counting the zeros. */
+static struct shape usable_shape(struct trial *trial, struct tensor_choice choice)
+{
+    if (choice.mode != TENSOR_SPARSE)
+        return dense_shape(trial, choice);
+    trial_need_architecture(trial, AMPERE, "a sparse product");
+    const struct shape dense = dense_shape(trial, choice);
+    if (!kernel_of(choice))
+        trial_skip(trial, "a sparse product needs a build with CUDA 12.5 or later");
+    const unsigned architecture = trial_card(trial)->code_architecture;
+    if (choice.format == TENSOR_FP8 && choice.instruction == TENSOR_MMA_SYNC &&
+        architecture >= HOPPER && architecture < CONSUMER_BLACKWELL)
+        trial_skip(trial, "this card has no sparse FP8 in mma.sync");
+    return (struct shape){dense.m, dense.n, 2 * dense.k};
 }
 
 /* Gives a random element's bits and its value: any integer, or else uniform in (-1, 1) with every
@@ -148,6 +170,29 @@ static struct matrix make_matrix(struct trial *trial, struct tensor_choice choic
     return (struct matrix){trial_upload(trial, encoded, bytes), values};
 }
 
+/* Spreads the stored elements of a sparse A over rows of `depth`, at random places that the tensor
+ * cores allow: two in every four, or for TF32 one in every two. Gives the table of those places. */
+static const uint16_t *spread(struct trial *trial, enum tensor_format format, struct matrix *matrix,
+                              unsigned depth, uint32_t seed)
+{
+    /* The first two keep a whole TF32 number. */
+    static const unsigned pairs[][2] = {{0, 1}, {2, 3}, {0, 2}, {0, 3}, {1, 2}, {1, 3}};
+    const unsigned parts = format == TENSOR_TF32 ? 2 : 1, groups = depth * parts / 4;
+    const size_t choices = format == TENSOR_TF32 ? 2 : COUNT_OF(pairs);
+    const size_t table_bytes = (size_t)TENSOR_ROWS * TENSOR_ROW_GROUPS / 2;
+    uint16_t *table = trial_scratch(trial, table_bytes);
+    double *values = trial_scratch(trial, sizeof *values * TENSOR_ROWS * depth);
+    for (size_t group = 0; group < (size_t)TENSOR_ROWS * groups; group++) {
+        const unsigned *pair = pairs[pattern_word(seed, group) % choices];
+        const size_t place = group / groups * TENSOR_ROW_GROUPS + group % groups;
+        table[place / 4] |= (uint16_t)((pair[0] | pair[1] << 2) << place % 4 * 4);
+        for (unsigned nth = 0; nth < 2; nth++)
+            values[(4 * group + pair[nth]) / parts] = matrix->values[(2 * group + nth) / parts];
+    }
+    matrix->values = values;
+    return trial_upload(trial, table, table_bytes);
+}
+
 static double column_sum(struct matrix matrix, unsigned depth, unsigned column, unsigned first_row,
                          unsigned rows)
 {
@@ -162,10 +207,14 @@ static void fill_operands(struct trial *trial, struct tensor_choice choice, stru
                           unsigned laps, struct tensor_product *product)
 {
     const uint32_t seed = trial_seed(trial) + (choice.draw << 16);
-    const struct matrix a = make_matrix(trial, choice, tile.k, seed);
+    const bool sparse = choice.mode == TENSOR_SPARSE;
+    const unsigned stored = sparse ? tile.k / 2 : tile.k;
+    struct matrix a = make_matrix(trial, choice, stored, seed);
     const struct matrix b = make_matrix(trial, choice, tile.k, seed + (1U << 24));
+    if (sparse)
+        product->args.kept = spread(trial, choice.format, &a, tile.k, seed + (2U << 24));
     const double mean_square = 1.0 / 3,
-                 typical_sum = laps * mean_square * sqrt(tile.m * tile.n * tile.k);
+                 typical_sum = laps * mean_square * sqrt(tile.m * tile.n * stored);
     product->args.a = a.device;
     product->args.b = b.device;
     product->args.scale = choice.format == TENSOR_INT8 ? 1 : 1 / typical_sum;
@@ -184,14 +233,15 @@ void tensor_product_prepare(struct trial *trial, struct tensor_choice choice,
     const bool dependent = choice.mode == TENSOR_DEPENDENT;
     const bool wgmma = choice.instruction == TENSOR_WGMMA, single = wgmma || dependent;
     const unsigned down = single ? 1 : TENSOR_MMA_DOWN, across = single ? 1 : TENSOR_MMA_ACROSS;
-    const unsigned slices = wgmma ? TENSOR_WGMMA_SLICES : TENSOR_MMA_SLICES;
+    const unsigned slices = !wgmma                         ? TENSOR_MMA_SLICES
+                            : choice.mode == TENSOR_SPARSE ? TENSOR_WGMMA_SPARSE_SLICES
+                                                           : TENSOR_WGMMA_SLICES;
     const uint32_t steps = dependent && choice.format != TENSOR_FP8 ? DEPENDENT_STEPS : STEPS;
     /* With over half of an SM's shared memory each, no two blocks can land on one SM. */
     const size_t shared_bytes = card->shared_bytes_per_sm / 2 + KIB;
     *product = (struct tensor_product){
         .args = {.rounds = 2, .steps = steps},
-        .launch = {.kernel = (wgmma ? tensor_wgmma_kernel : tensor_mma_kernel)(choice.format,
-                                                                               choice.mode),
+        .launch = {.kernel = kernel_of(choice),
                    .args = &product->args,
                    .blocks = card->sm_count,
                    .threads = choice.warps * WARP_LANES,

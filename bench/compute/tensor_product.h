@@ -25,7 +25,8 @@ struct tensor_product {
     struct tensor_args args;
     /* One block on each SM. It points at `args`. */
     struct launch launch;
-    /* What one warp does in a round, with a multiply-add as two operations. */
+    /* What one warp does in a round, with a multiply-add as two operations, and a sparse operand's
+     * zeros counted. */
     double warp_operations, warp_instructions;
     /* What each warp of a block must store in `sums`, and the error allowed. */
     double sums[TENSOR_MOST_WARPS], tolerance;

@@ -1,13 +1,20 @@
 /* Matrix products by mma.sync, with every operand in registers, so that only the tensor cores limit
- * the rate. Each format uses the largest dense shape that pays on the architecture; the table in
+ * the rate. Each format uses the largest shape that pays on the architecture; the table in
  * bench/compute/tensor_product.c must agree, or the sums will not match the CPU's. */
 
 #include "kernels/compute/tensor_rounds.cuh"
 
-#define TOOLKIT_HAS_FP8_MMA (__CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1204)
+#define TOOLKIT_HAS_FP8_MMA (TOOLKIT_VERSION >= 1204)
+
+/* Hopper and data-centre Blackwell have no FP8 in mma.sync. */
+#if __CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1200
+#define FP8_IS_EMULATED true
+#else
+#define FP8_IS_EMULATED false
+#endif
 
 /* A format that the architecture lacks has no specialisation. */
-template <tensor_format FORMAT>
+template <tensor_format FORMAT, bool SPARSE = false>
 struct mma {
     static constexpr bool EXISTS = false;
 };
@@ -21,16 +28,16 @@ struct mma_shape {
     static constexpr unsigned A_WORDS = M * SLICE_WORDS / WARP_LANES;
     static constexpr unsigned B_WORDS = N * SLICE_WORDS / WARP_LANES, SUMS = M * N / WARP_LANES;
 
-    static __device__ void load_a(Word (&a)[A_WORDS], const void *matrix, unsigned row,
+    static __device__ void load_a(Word (&a)[A_WORDS], const tensor_args &args, unsigned row,
                                   unsigned slice)
     {
-        tensor_load<M>(a, matrix, row, slice);
+        tensor_load<M>(a, args.a, row, slice);
     }
 
-    static __device__ void load_b(Word (&b)[B_WORDS], const void *matrix, unsigned row,
+    static __device__ void load_b(Word (&b)[B_WORDS], const tensor_args &args, unsigned row,
                                   unsigned slice)
     {
-        tensor_load<N>(b, matrix, row, slice);
+        tensor_load<N>(b, args.b, row, slice);
     }
 };
 
@@ -46,6 +53,46 @@ struct mma_shape {
                          : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]));      \
         }                                                                                          \
     }
+
+/* Its sparse twin. A's last register says which elements are kept. */
+template <tensor_format FORMAT, typename Sum>
+struct sparse_shape : mma_shape<uint32_t, Sum, 16, 16> {
+    static constexpr unsigned A_WORDS = 5;
+
+    static __device__ void load_a(uint32_t (&a)[A_WORDS], const tensor_args &args, unsigned row,
+                                  unsigned slice)
+    {
+        uint32_t stored[A_WORDS - 1];
+        tensor_load<16>(stored, args.a, row, slice);
+#pragma unroll
+        for (unsigned i = 0; i < A_WORDS - 1; i++)
+            a[i] = stored[i];
+        a[A_WORDS - 1] = tensor_load_kept<FORMAT>(args.kept, row, slice);
+    }
+};
+
+#define SPARSE_16_BY_8(FORMAT, SumType, SUM, shape_and_types)                                      \
+    template <>                                                                                    \
+    struct mma<FORMAT, true> : sparse_shape<FORMAT, SumType> {                                     \
+        static __device__ void add(Sum *d, const Word *a, const Word *b)                           \
+        {                                                                                          \
+            asm volatile("mma.sp::ordered_metadata.sync.aligned." shape_and_types                  \
+                         " {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9,%10,%11}, {%0,%1,%2,%3}, %12, 0;"  \
+                         : SUM(d[0]), SUM(d[1]), SUM(d[2]), SUM(d[3])                              \
+                         : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]),       \
+                           "r"(b[2]), "r"(b[3]), "r"(a[4]));                                       \
+        }                                                                                          \
+    }
+
+#if __CUDA_ARCH__ >= 800 && TOOLKIT_HAS_SPARSE
+SPARSE_16_BY_8(TENSOR_FP16, float, "+f", "m16n8k32.row.col.f32.f16.f16.f32");
+SPARSE_16_BY_8(TENSOR_BF16, float, "+f", "m16n8k32.row.col.f32.bf16.bf16.f32");
+SPARSE_16_BY_8(TENSOR_TF32, float, "+f", "m16n8k16.row.col.f32.tf32.tf32.f32");
+SPARSE_16_BY_8(TENSOR_INT8, int32_t, "+r", "m16n8k64.row.col.s32.s8.s8.s32");
+#if __CUDA_ARCH__ >= 890 && !FP8_IS_EMULATED
+SPARSE_16_BY_8(TENSOR_FP8, float, "+f", "m16n8k64.row.col.f32.e4m3.e4m3.f32");
+#endif
+#endif
 
 #if __CUDA_ARCH__ >= 800
 MMA_16_BY_8(TENSOR_FP16, float, "+f", "m16n8k16.row.col.f32.f16.f16.f32");
@@ -91,14 +138,14 @@ struct mma<TENSOR_FP16> {
                 static_cast<const Word *>(matrix)[row * TENSOR_ROW_BYTES / 4 + slice * 2 + i];
     }
 
-    static __device__ void load_a(Word *a, const void *matrix, unsigned row, unsigned slice)
+    static __device__ void load_a(Word *a, const tensor_args &args, unsigned row, unsigned slice)
     {
-        load(a, matrix, row + threadIdx.x / 4 % 2 * 8, slice);
+        load(a, args.a, row + threadIdx.x / 4 % 2 * 8, slice);
     }
 
-    static __device__ void load_b(Word *b, const void *matrix, unsigned row, unsigned slice)
+    static __device__ void load_b(Word *b, const tensor_args &args, unsigned row, unsigned slice)
     {
-        load(b, matrix, row + threadIdx.x / 8 % 2 * 8, slice);
+        load(b, args.b, row + threadIdx.x / 8 % 2 * 8, slice);
     }
 
     static __device__ void add(Sum *d, const Word *a, const Word *b)
@@ -139,15 +186,9 @@ struct mma<TENSOR_FP64> : mma_shape<double, double, 8, 4> {
 };
 #endif
 
-/* Hopper and data-centre Blackwell have no FP8 in mma.sync. The compiler converts the operands to
- * FP16, multiplies from zero and adds; and for operands that repeat, it keeps the product and only
- * adds. So there the operands must seem new at every step. */
-#if __CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1200
-constexpr bool FP8_IS_EMULATED = true;
-#else
-[[maybe_unused]] constexpr bool FP8_IS_EMULATED = false;
-#endif
-
+/* The compiler emulates FP8 by converting the operands to FP16, multiplying from zero and adding;
+ * and for operands that repeat, it keeps the product and only adds. So they must seem new at every
+ * step. */
 template <unsigned FRAGMENTS, unsigned WORDS>
 __device__ __forceinline__ void disguise(uint32_t (&operand)[FRAGMENTS][WORDS], uint32_t zero)
 {
@@ -159,7 +200,7 @@ __device__ __forceinline__ void disguise(uint32_t (&operand)[FRAGMENTS][WORDS], 
 template <tensor_format FORMAT, tensor_mode MODE>
 __device__ __forceinline__ void multiply_tiles(const tensor_args &args)
 {
-    using Mma = mma<FORMAT>;
+    using Mma = mma<FORMAT, MODE == TENSOR_SPARSE>;
     constexpr bool DEPENDENT = MODE == TENSOR_DEPENDENT;
     constexpr unsigned DOWN = DEPENDENT ? 1 : TENSOR_MMA_DOWN;
     constexpr unsigned ACROSS = DEPENDENT ? 1 : TENSOR_MMA_ACROSS;
@@ -174,10 +215,10 @@ __device__ __forceinline__ void multiply_tiles(const tensor_args &args)
     for (unsigned slice = 0; slice < TENSOR_MMA_SLICES; slice++) {
 #pragma unroll
         for (unsigned i = 0; i < DOWN; i++)
-            Mma::load_a(a[slice][i], args.a, (threadIdx.x / WARP_LANES * DOWN + i) * Mma::M, slice);
+            Mma::load_a(a[slice][i], args, (threadIdx.x / WARP_LANES * DOWN + i) * Mma::M, slice);
 #pragma unroll
         for (unsigned i = 0; i < ACROSS; i++)
-            Mma::load_b(b[slice][i], args.b, i * Mma::N, slice);
+            Mma::load_b(b[slice][i], args, i * Mma::N, slice);
     }
     typename Mma::Sum tile[DOWN * ACROSS * Mma::SUMS] = {};
     const auto multiply = [&] {
@@ -207,7 +248,7 @@ template <tensor_format FORMAT, tensor_mode MODE>
 __global__ void __launch_bounds__(TENSOR_MOST_WARPS *WARP_LANES, 1)
     tensor_mma(const tensor_args args)
 {
-    if constexpr (mma<FORMAT>::EXISTS)
+    if constexpr (mma<FORMAT, MODE == TENSOR_SPARSE>::EXISTS)
         multiply_tiles<FORMAT, MODE>(args);
 }
 

@@ -6,6 +6,9 @@
 #include "kernels/common/device.cuh"
 #include "kernels/compute/tensor.h"
 
+#define TOOLKIT_VERSION (__CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__)
+#define TOOLKIT_HAS_SPARSE (TOOLKIT_VERSION >= 1205)
+
 __device__ __forceinline__ uint64_t tensor_nanoseconds()
 {
     uint64_t nanoseconds = 0;
@@ -97,6 +100,27 @@ __device__ __forceinline__ void tensor_load(Word (&words)[COUNT], const void *ma
     }
 }
 
+/* A lane's register that says which elements 16 rows of a sparse slice keep. With elements of one
+ * byte it has eight groups of one row. Otherwise it has four groups of two rows, and only the first
+ * two of every four lanes are read. */
+template <tensor_format FORMAT>
+__device__ __forceinline__ uint32_t tensor_load_kept(const uint16_t *kept, unsigned first_row,
+                                                     unsigned slice)
+{
+    const unsigned lane = threadIdx.x % WARP_LANES;
+    const auto four_groups = [&](unsigned eighth_rows, unsigned nth) -> uint32_t {
+        const unsigned row = (first_row + lane / 4 + eighth_rows * 8) % TENSOR_ROWS;
+        return kept[row * (TENSOR_ROW_GROUPS / 4) + nth];
+    };
+    if constexpr (FORMAT == TENSOR_FP8 || FORMAT == TENSOR_INT8) {
+        const unsigned nth = slice * 4 + lane / 2 % 2 * 2;
+        return four_groups(lane % 2, nth) | four_groups(lane % 2, nth + 1) << 16;
+    } else {
+        const unsigned nth = slice * 2 + lane % 2;
+        return four_groups(0, nth) | four_groups(1, nth) << 16;
+    }
+}
+
 /* `Kernels::of<FORMAT, MODE>()` gives an instruction's kernel, or NULL. */
 template <typename Kernels, tensor_format FORMAT = TENSOR_FP16>
 const void *tensor_kernel(tensor_format format, tensor_mode mode)
@@ -112,6 +136,10 @@ const void *tensor_kernel(tensor_format format, tensor_mode mode)
     case TENSOR_DIGESTED:
         if constexpr (FORMAT == TENSOR_FP16)
             return Kernels::template of<FORMAT, TENSOR_DIGESTED>();
+        break;
+    case TENSOR_SPARSE:
+        if constexpr (FORMAT != TENSOR_FP64 && TOOLKIT_HAS_SPARSE)
+            return Kernels::template of<FORMAT, TENSOR_SPARSE>();
         break;
     }
     return nullptr;

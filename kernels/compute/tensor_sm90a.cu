@@ -1,5 +1,6 @@
 /* Matrix products by Hopper's wgmma, in its largest shape: four warps multiply 64 rows of A, held
- * in registers, by 256 rows of B in shared memory, 32 bytes along k at a time. */
+ * in registers, by 256 rows of B in shared memory, 32 bytes along k at a time, or 64 if A is
+ * sparse. B then takes all of shared memory's bandwidth, so A could not come from there too. */
 
 #include "kernels/compute/tensor.h"
 
@@ -10,7 +11,6 @@
 #include <type_traits>
 
 constexpr unsigned WARP_ROWS = 16, SUMS = WARP_ROWS * TENSOR_ROWS / WARP_LANES;
-constexpr unsigned SLICE_BYTES = TENSOR_ROW_BYTES / TENSOR_WGMMA_SLICES;
 /* Shared memory is described in chunks, and swizzled in groups of eight rows. */
 constexpr unsigned CHUNK_BYTES = 16, ROW_CHUNKS = TENSOR_ROW_BYTES / CHUNK_BYTES;
 constexpr unsigned GROUP_BYTES = 8 * TENSOR_ROW_BYTES;
@@ -22,32 +22,39 @@ constexpr unsigned GROUP_BYTES = 8 * TENSOR_ROW_BYTES;
 #define TEN(tens) \
     "%" #tens "0,%" #tens "1,%" #tens "2,%" #tens "3,%" #tens "4," \
     "%" #tens "5,%" #tens "6,%" #tens "7,%" #tens "8,%" #tens "9,"
-#define WGMMA(AS, k_and_types, options) \
+#define WGMMA(AS, sp, k_and_types, sparsity, options) \
     asm volatile("{ .reg .pred keep; setp.ne.u32 keep, %133, 0;" \
-                 "wgmma.mma_async.sync.aligned.m64n256" k_and_types " {" \
+                 "wgmma.mma_async" sp ".sync.aligned.m64n256" k_and_types " {" \
                  TEN() TEN(1) TEN(2) TEN(3) TEN(4) TEN(5) TEN(6) TEN(7) TEN(8) TEN(9) TEN(10) TEN(11) \
                  "%120,%121,%122,%123,%124,%125,%126,%127}," \
-                 "{%128,%129,%130,%131}, %132, keep" options "; }" \
+                 "{%128,%129,%130,%131}, %132, " sparsity "keep" options "; }" \
                  : SUMS_64(AS, 0), SUMS_64(AS, 64) \
-                 : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "l"(b), "r"(keep_sums) \
+                 : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "l"(b), "r"(keep_sums), "r"(kept) \
                  : "memory")
+#define DENSE_OR_SPARSE(AS, dense_k, sparse_k, types, options) \
+    do { \
+        if constexpr (SPARSE) \
+            WGMMA(AS, ".sp", sparse_k types, "%134, 0, ", options); \
+        else \
+            WGMMA(AS, "", dense_k types, "", options); \
+    } while (false)
 /* clang-format on */
 
 /* The options neither negate nor transpose. */
-template <tensor_format FORMAT, typename Sum>
-__device__ __forceinline__ void start_product(Sum (&d)[SUMS], const uint32_t (&a)[4], uint64_t b,
-                                              uint32_t keep_sums)
+template <tensor_format FORMAT, bool SPARSE, typename Sum>
+__device__ __forceinline__ void start_product(Sum (&d)[SUMS], const uint32_t (&a)[4], uint32_t kept,
+                                              uint64_t b, uint32_t keep_sums)
 {
     if constexpr (FORMAT == TENSOR_FP16)
-        WGMMA("+f", "k16.f32.f16.f16", ", 1, 1, 0");
+        DENSE_OR_SPARSE("+f", "k16", "k32", ".f32.f16.f16", ", 1, 1, 0");
     else if constexpr (FORMAT == TENSOR_BF16)
-        WGMMA("+f", "k16.f32.bf16.bf16", ", 1, 1, 0");
+        DENSE_OR_SPARSE("+f", "k16", "k32", ".f32.bf16.bf16", ", 1, 1, 0");
     else if constexpr (FORMAT == TENSOR_TF32)
-        WGMMA("+f", "k8.f32.tf32.tf32", ", 1, 1");
+        DENSE_OR_SPARSE("+f", "k8", "k16", ".f32.tf32.tf32", ", 1, 1");
     else if constexpr (FORMAT == TENSOR_FP8)
-        WGMMA("+f", "k32.f32.e4m3.e4m3", ", 1, 1");
+        DENSE_OR_SPARSE("+f", "k32", "k64", ".f32.e4m3.e4m3", ", 1, 1");
     else
-        WGMMA("+r", "k32.s32.s8.s8", "");
+        DENSE_OR_SPARSE("+r", "k32", "k64", ".s32.s8.s8", "");
 }
 
 __device__ __forceinline__ void wait_for_products()
@@ -86,12 +93,21 @@ template <tensor_format FORMAT, tensor_mode MODE>
 __global__ void __launch_bounds__(TENSOR_MOST_WARPS *WARP_LANES, 1)
     tensor_wgmma(const tensor_args args)
 {
-    constexpr bool DEPENDENT = MODE == TENSOR_DEPENDENT;
-    uint32_t a[TENSOR_WGMMA_SLICES][4];
+    constexpr bool DEPENDENT = MODE == TENSOR_DEPENDENT, SPARSE = MODE == TENSOR_SPARSE;
+    constexpr unsigned SLICES = SPARSE ? TENSOR_WGMMA_SPARSE_SLICES : TENSOR_WGMMA_SLICES;
+    const unsigned first_row = threadIdx.x / WARP_LANES * WARP_ROWS;
+    uint32_t a[SLICES][4], kept[SLICES] = {};
 #pragma unroll
-    for (unsigned slice = 0; slice < TENSOR_WGMMA_SLICES; slice++)
-        tensor_load<WARP_ROWS>(a[slice], args.a, threadIdx.x / WARP_LANES * WARP_ROWS, slice);
-    const uint64_t b = stage(args.b);
+    for (unsigned slice = 0; slice < SLICES; slice++) {
+        tensor_load<WARP_ROWS>(a[slice], args.a, first_row, slice);
+        if constexpr (SPARSE)
+            kept[slice] = tensor_load_kept<FORMAT>(args.kept, first_row, slice);
+    }
+    uint64_t b = stage(args.b);
+    /* Or the compiler works it out anew in the inner loop, from a slow special register. Dense
+     * products hide that, but sparse ones lose 3% of their cycles. */
+    if constexpr (SPARSE)
+        b = __shfl_sync(ALL_LANES, b, 0);
     std::conditional_t<FORMAT == TENSOR_INT8, int32_t, float> tile[SUMS] = {};
     const auto multiply = [&] {
         pin(tile);
@@ -99,17 +115,19 @@ __global__ void __launch_bounds__(TENSOR_MOST_WARPS *WARP_LANES, 1)
 #pragma unroll 1
         do {
 #pragma unroll
-            for (unsigned slice = 0; slice < TENSOR_WGMMA_SLICES; slice++) {
-                if (DEPENDENT || slice == 0)
+            for (unsigned step = 0; step < TENSOR_WGMMA_UNROLLED; step++) {
+                const unsigned slice = step % SLICES;
+                if (DEPENDENT || step == 0)
                     asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
-                start_product<FORMAT>(tile, a[slice], b + slice * SLICE_BYTES / CHUNK_BYTES,
-                                      slice > 0 || done > 0);
-                if (DEPENDENT || slice == TENSOR_WGMMA_SLICES - 1)
+                start_product<FORMAT, SPARSE>(tile, a[slice], kept[slice],
+                                              b + slice * ROW_CHUNKS / SLICES,
+                                              step > 0 || done > 0);
+                if (DEPENDENT || step == TENSOR_WGMMA_UNROLLED - 1)
                     asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
                 if (DEPENDENT)
                     wait_for_products();
             }
-        } while ((done += TENSOR_WGMMA_SLICES) < args.steps);
+        } while ((done += TENSOR_WGMMA_UNROLLED) < args.steps);
         wait_for_products();
         pin(tile);
     };

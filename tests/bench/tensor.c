@@ -96,8 +96,22 @@ Test(tensor, turing_has_two_formats_and_no_faster_instruction)
     const struct run *run = run_on(fake_t4, 75, NULL);
     expect_skipped(run, "format", "bf16", "needs compute capability 8.0");
     expect_skipped(run, "format", "fp8", "needs compute capability 8.9");
+    expect_skipped(run, "variant", "sparse", "a sparse product needs compute capability 8.0");
     cr_expect(!is_called_mma_only(run, "tensor_fp16_gflop_per_s"));
     cr_expect(!is_called_mma_only(run, "tensor_int8_gop_per_s"));
+}
+
+Test(tensor, sparse_fp8_by_mma_sync_is_measured_only_where_the_card_has_it)
+{
+    const bool built = tensor_mma_kernel(TENSOR_FP8, TENSOR_SPARSE);
+    expect_skipped(run_on(fake_b200, 100, "format=fp8"), "variant", "sparse",
+                   built ? "no sparse FP8 in mma.sync" : "needs a build with CUDA 12");
+    const struct table *points = run_points(run_on(fake_rtx_4090, 89, "format=fp8"), "tensor");
+    size_t measured = 0;
+    for (size_t row = 0; row < table_rows(points); row++)
+        measured += text_equal(table_text(points, row, "variant"), "sparse") &&
+                    text_equal(table_text(points, row, "status"), "ok");
+    cr_expect_eq(measured, built);
 }
 
 Test(tensor, volta_may_take_four_instructions_for_one_mma_sync_and_turing_two)

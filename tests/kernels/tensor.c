@@ -33,9 +33,8 @@ static struct lowering lowering_of(enum tensor_format format, unsigned architect
     return (struct lowering){"DMMA.8x?8x?4", architecture > 90 ? 2 : 1};
 }
 
-static void expect_every_product(struct code kernel, enum tensor_format format, bool dependent)
+static void expect_every_product(struct code kernel, struct lowering lowering, bool dependent)
 {
-    const struct lowering lowering = lowering_of(format, kernel.architecture);
     const size_t steps = lowering.emulated ? TENSOR_MMA_SLICES : TENSOR_MMA_UNROLLED;
     const size_t products =
         lowering.count *
@@ -61,17 +60,17 @@ Test(tensor, the_inner_loop_holds_every_mma_sync_of_the_stated_format)
             continue;
         FOR_EACH_BUILD_FROM (first_architecture[format], kernel, "tensor_mma.%u.%u", format,
                              TENSOR_INDEPENDENT)
-            expect_every_product(kernel, format, false);
+            expect_every_product(kernel, lowering_of(format, kernel.architecture), false);
         FOR_EACH_BUILD_FROM (first_architecture[format], kernel, "tensor_mma.%u.%u", format,
                              TENSOR_DEPENDENT)
-            expect_every_product(kernel, format, true);
+            expect_every_product(kernel, lowering_of(format, kernel.architecture), true);
     }
 }
 
 static void expect_waits(struct code kernel, const char *opcode, size_t waits)
 {
     const struct code loop = sass_loop_with(sass_timed(kernel), opcode);
-    SASS_EXPECT(kernel, sass_count(loop, opcode) == TENSOR_WGMMA_SLICES);
+    SASS_EXPECT(kernel, sass_count(loop, opcode) == TENSOR_WGMMA_UNROLLED);
     SASS_EXPECT(kernel, sass_count(loop, "WARPGROUP.DEPBAR") == waits);
     SASS_EXPECT(kernel, !sass_spills(kernel));
 }
@@ -88,6 +87,32 @@ Test(tensor, wgmma_has_its_largest_shape_and_waits_only_in_the_dependent_kernel)
         FOR_THE_SM90A_BUILD (kernel, "tensor_wgmma.%u.%u", format, TENSOR_INDEPENDENT)
             expect_waits(kernel, opcodes[format], 0);
         FOR_THE_SM90A_BUILD (kernel, "tensor_wgmma.%u.%u", format, TENSOR_DEPENDENT)
-            expect_waits(kernel, opcodes[format], TENSOR_WGMMA_SLICES);
+            expect_waits(kernel, opcodes[format], TENSOR_WGMMA_UNROLLED);
+    }
+}
+
+Test(tensor, a_sparse_kernel_has_only_sparse_products_of_twice_the_depth)
+{
+    static const struct {
+        const char *mma, *wgmma;
+    } opcodes[] = {
+        [TENSOR_FP16] = {"HMMA.SP.16832.F32 ", "HGMMA.SP.64x256x32.F32 "},
+        [TENSOR_BF16] = {"HMMA.SP.16832.F32.BF16", "HGMMA.SP.64x256x32.F32.BF16"},
+        [TENSOR_TF32] = {"HMMA.SP.16816.F32.TF32", "HGMMA.SP.64x256x16.F32.TF32"},
+        [TENSOR_FP8] = {"QMMA.SP.16864.F32.E4M3.E4M3", "QGMMA.SP.64x256x64.F32.E4M3.E4M3"},
+        [TENSOR_INT8] = {"IMMA.SP.16864.S8.S8", "IGMMA.SP.64x256x64.S8.S8"}};
+    for (enum tensor_format format = TENSOR_FP16; format <= TENSOR_INT8; format++) {
+        /* A toolkit before 12.5 builds no such kernel. */
+        if (!tensor_mma_kernel(format, TENSOR_SPARSE))
+            continue;
+        FOR_EACH_BUILD_FROM (format == TENSOR_FP8 ? 89 : 80, kernel, "tensor_mma.%u.%u", format,
+                             TENSOR_SPARSE) {
+            if (!lowering_of(format, kernel.architecture).emulated)
+                expect_every_product(kernel, (struct lowering){opcodes[format].mma, 1}, false);
+        }
+        FOR_THE_SM90A_BUILD (kernel, "tensor_wgmma.%u.%u", format, TENSOR_SPARSE) {
+            expect_waits(kernel, opcodes[format].wgmma, 0);
+            SASS_EXPECT(kernel, sass_count(sass_loop_with(kernel, "GMMA"), "S2U?R") == 0);
+        }
     }
 }

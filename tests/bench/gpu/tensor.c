@@ -39,4 +39,9 @@ Test(tensor, products_outrun_plain_arithmetic_given_warps_and_independent_work)
         cr_expect_float_eq(constant_of(run, "tensor_bf16_gflop_per_s"), ceiling, 0.15 * ceiling);
         cr_expect_float_eq(constant_of(run, "tensor_tf32_gflop_per_s"), ceiling / 2, 0.1 * ceiling);
     }
+    /* Skipping the zeros at best doubles the rate. */
+    if (has_constant(run, "tensor_fp16_sparse_gflop_per_s"))
+        cr_expect_float_eq(constant_of(run, "tensor_fp16_sparse_gflop_per_s") /
+                               constant_of(run, "tensor_fp16_gflop_per_s"),
+                           1.65, 0.4);
 }
