@@ -51,3 +51,34 @@ Test(async_copy, a_bulk_copy_is_one_instruction_a_tile)
         }
     }
 }
+
+Test(async_copy, a_tile_of_a_matrix_is_one_instruction)
+{
+    for (size_t stages = 1; stages <= ASYNC_COPY_MOST_STAGES; stages *= 2) {
+        FOR_EACH_BUILD_FROM (90, kernel, "async_copy_sum.%d.%zu", ASYNC_COPY_TENSOR_MAP, stages) {
+            SASS_EXPECT(kernel, sass_count(kernel, "UTMALDG\\.2D ") == 2 * stages);
+            SASS_EXPECT(kernel, sass_count(kernel, "LDG|STS\\.128|UBLKCP") == 0);
+            expect_reads_of_shared_memory(kernel, stages);
+        }
+    }
+}
+
+static void expect_common_tiles(struct code kernel, const char *copy, size_t cluster_waits)
+{
+    const struct code loop = sass_loop_with(kernel, "UTMALDG");
+    const size_t stages = ASYNC_COPY_COMMON_STAGES;
+    SASS_EXPECT(kernel, sass_count(kernel, copy) == 2 * stages);
+    SASS_EXPECT(kernel, sass_count(kernel, "UTMALDG") == 2 * stages);
+    SASS_EXPECT(kernel, sass_count(kernel, "UCGABAR_WAIT") == 2 * cluster_waits);
+    SASS_EXPECT(kernel, loop.count > 0 && sass_count(loop, "MEMBAR|LDG|STS") == 0);
+    expect_reads_of_shared_memory(kernel,
+                                  stages * ASYNC_COPY_COMMON_TILE_BYTES / ASYNC_COPY_TILE_BYTES);
+}
+
+Test(async_copy, only_a_multicast_waits_for_the_cluster_and_it_needs_no_fence)
+{
+    FOR_THE_SM90A_BUILD (kernel, "async_copy_common.false")
+        expect_common_tiles(kernel, "UTMALDG\\.2D ", 0);
+    FOR_THE_SM90A_BUILD (kernel, "async_copy_common.true")
+        expect_common_tiles(kernel, "UTMALDG\\.2D\\.MULTICAST", ASYNC_COPY_COMMON_STAGES);
+}

@@ -66,6 +66,19 @@ bool gpu_free_bytes(size_t *bytes, struct error *error);
 bool gpu_allocate(enum gpu_memory memory, size_t bytes, void **buffer, struct error *error);
 void gpu_release(enum gpu_memory memory, void *buffer);
 
+/* A matrix in device memory with no gaps between its rows, and the tiles that a kernel copies from
+ * it. The bytes of both rows are multiples of 16, and neither side of a tile is over 256. */
+struct NAMED_FIELDS tiled_matrix {
+    const void *start;
+    size_t rows, row_bytes;
+    unsigned tile_rows, tile_row_bytes;
+};
+
+enum { GPU_TENSOR_MAP_BYTES = 128 };
+/* Writes the tensor map by which a kernel asks for those tiles, from compute capability 9.0. */
+bool gpu_map_tiles(struct tiled_matrix matrix, uint8_t map[GPU_TENSOR_MAP_BYTES],
+                   struct error *error);
+
 /* These queue their work and return. */
 bool gpu_launch(const struct launch *launch, struct error *error);
 bool gpu_copy(void *to, const void *from, size_t bytes, unsigned stream, struct error *error);

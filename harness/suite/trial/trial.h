@@ -80,6 +80,9 @@ const void *trial_download(struct trial *trial, const void *device, size_t bytes
 /* Writes a pattern into device memory, or into memory from trial_pinned or trial_pageable. */
 void trial_fill(struct trial *trial, void *buffer, size_t bytes, enum pattern pattern,
                 uint32_t seed);
+/* As gpu_map_tiles. Skips the point on a card without tensor maps. */
+void trial_map_tiles(struct trial *trial, struct tiled_matrix matrix,
+                     uint8_t map[GPU_TENSOR_MAP_BYTES]);
 
 /* Large host buffers with any contents, already paged in. Kernels can reach pinned memory. */
 void *trial_pinned(struct trial *trial, size_t bytes);

@@ -95,6 +95,13 @@ struct launch_resources trial_resources(struct trial *trial, const struct launch
     return resources;
 }
 
+void trial_map_tiles(struct trial *trial, struct tiled_matrix matrix,
+                     uint8_t map[GPU_TENSOR_MAP_BYTES])
+{
+    trial_need_architecture(trial, 90, "a tensor map");
+    trial_require(trial, gpu_map_tiles(matrix, map, &trial->error));
+}
+
 size_t trial_wave(struct trial *trial, const struct launch *launch)
 {
     return trial_resources(trial, launch).wave_blocks;

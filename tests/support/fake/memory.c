@@ -47,6 +47,15 @@ static bool reachable(const void *address, size_t bytes, struct error *error)
            in_bounds(address, bytes, error);
 }
 
+bool gpu_map_tiles(struct tiled_matrix matrix, uint8_t map[GPU_TENSOR_MAP_BYTES],
+                   struct error *error)
+{
+    memset(map, 0, GPU_TENSOR_MAP_BYTES);
+    if (fake_open_card()->architecture < 90 || matrix.rows == 0 || matrix.tile_rows == 0)
+        return fail(error, "the driver refuses a tensor map");
+    return reachable(matrix.start, matrix.rows * matrix.row_bytes, error);
+}
+
 static size_t *bytes_in_use(enum gpu_memory memory)
 {
     return memory == GPU_DEVICE_MEMORY ? &fake.device_bytes : &fake.pinned_bytes;
