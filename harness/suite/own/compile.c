@@ -204,7 +204,7 @@ static bool build_in(const char *folder, struct build *build, struct error *erro
 
 bool compile_library(const struct compilation *compilation, int *library, struct error *error)
 {
-    struct build build = {0};
+    struct build build = {.library = ""};
     bool ok = plan_build(&build, compilation, error);
     if (ok && (build.has_other_inputs || !stamps_hold(build.record))) {
         tell("compiling %s", compilation->source);

@@ -134,6 +134,7 @@ bool outlines_add(struct outlines *outlines, const char *name, const char *file,
     struct outline *outline = &outlines->items[outlines->count];
     struct experiment *experiment = &outline->experiment;
     *experiment = (struct experiment){
+        .name = name,
         .bottleneck = BOTTLENECK_OWN,
         .how_to_read = "Each point is the median of several runs of the work. For a rate, higher "
                        "is better; for a time, lower.",
@@ -191,7 +192,7 @@ static bool add_axis(struct outline *outline, unsigned place, const char *name, 
     struct values parsed = {0};
     bool ok = keep_name(outline, name, "", &axis->name, error) &&
               keep(outline, text_copy(values), &axis->description, error);
-    if (ok && !of_words && (strchr(values, 'B') || strstr(axis->name, "bytes")))
+    if (ok && !of_words && (strchr(values, 'B') || strcasestr(name, "bytes")))
         axis->unit = UNIT_BYTES;
     ok = ok &&
          (of_words ? add_words(outline, axis, values, MAX_CHOICES, error) &&
@@ -220,11 +221,12 @@ bool outline_axis(struct outline *outline, const char *name, const char *values,
     const struct experiment *experiment = &outline->experiment;
     const bool is_variant = of_words && text_equal(name, VARIANT);
     *place = is_variant ? MAX_AXES : find_axis(experiment, name);
-    const struct axis *axis = *place < axis_count(experiment) ? &experiment->axes[*place] : NULL;
-    const char *known = is_variant ? outline->variant_words : axis ? axis->description : NULL;
+    const char *known = is_variant                        ? outline->variant_words
+                        : *place < axis_count(experiment) ? experiment->axes[*place].description
+                                                          : NULL;
     if (known)
         return (text_equal(known, values) &&
-                (is_variant || of_words == (axis->unit == UNIT_TEXT))) ||
+                (is_variant || of_words == (experiment->axes[*place].unit == UNIT_TEXT))) ||
                fail(error, "%s is declared both as \"%s\" and as \"%s\"", name, known, values);
     if (outline->is_planned)
         return fail(error,
