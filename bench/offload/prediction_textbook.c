@@ -66,7 +66,7 @@ static double histogram(size_t bin, const void *context)
     if (tally->items != task->items || tally->seed != task->seed) {
         *tally = (struct histogram){task->items, task->seed};
         for (size_t i = 0; i < task->items; i++)
-            tally->counts[(size_t)(task_real(task, i) * HISTOGRAM_BINS)]++;
+            tally->counts[(size_t)(pattern_float(task->seed, i) * HISTOGRAM_BINS)]++;
     }
     return tally->counts[bin];
 }

@@ -81,6 +81,33 @@ Test(counters, an_unknown_metric_costs_only_its_own_column)
     EXPECT_HAS(outcome.err, "ramp.active_lanes");
 }
 
+static double (*toy_metric)(const char *metric);
+
+static double steps_as_lanes(const char *metric)
+{
+    return metric == counter_active_lanes.metric ? toy_metric(counter_divergent_branches.metric)
+                                                 : 1;
+}
+
+Test(counters, points_that_share_passes_each_get_their_own_reading)
+{
+    toy_metric = fake.read_metric;
+    fake.read_metric = steps_as_lanes;
+    /* With its "sass" metric, and without. */
+    for (size_t run = 0; run < 2; run++) {
+        fake.unknown_metric = run ? counter_divergent_branches.metric : NULL;
+        fake.passes = 0;
+        const char *folder = kept(text_format("r%zu", run));
+        ASSERT_STATUS(toy_command(kept(text_format("run ramp --set steps=1:16 --out %s", folder))),
+                      0);
+        const struct table *ramp = run_points(written_run(folder), "ramp");
+        cr_assert_eq(table_rows(ramp), 32);
+        for (size_t row = 0; row < table_rows(ramp); row++)
+            cr_expect_eq(table_number(ramp, row, "active_lanes"), table_number(ramp, row, "steps"));
+        cr_expect_lt(fake.passes, table_rows(ramp));
+    }
+}
+
 Test(counters, can_be_left_out)
 {
     const struct table *ramp = ramp_of(toy_command("run --no-counters --out r"));

@@ -24,6 +24,7 @@
     X(cuptiProfilerInitialize) X(cuptiRangeProfilerCounterDataImageInitialize) \
     X(cuptiRangeProfilerDecodeData) X(cuptiRangeProfilerDisable) \
     X(cuptiRangeProfilerEnable) X(cuptiRangeProfilerGetCounterDataSize) \
+    X(cuptiRangeProfilerPopRange) X(cuptiRangeProfilerPushRange) \
     X(cuptiRangeProfilerSetConfig) X(cuptiRangeProfilerStart) \
     X(cuptiRangeProfilerStop) X(cuptiSassMetricsDisable) \
     X(cuptiSassMetricsEnable) X(cuptiSassMetricsFlushData) \

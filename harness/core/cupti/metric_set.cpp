@@ -78,12 +78,13 @@ size_t metric_set_passes(const metric_set *set)
 }
 
 bool metric_set_evaluate(const metric_set *set, const uint8_t *data, size_t data_bytes,
-                         double *values, error *error)
+                         size_t range, double *values, error *error)
 {
     PARAMETERS(evaluate, EvaluateToGpuValues);
     evaluate.pHostObject = static_cast<CUpti_Profiler_Host_Object *>(set->host);
     evaluate.pCounterDataImage = data;
     evaluate.counterDataImageSize = data_bytes;
+    evaluate.rangeIndex = range;
     evaluate.ppMetricNames = const_cast<const char **>(set->names);
     evaluate.numMetrics = set->count;
     evaluate.pMetricValues = values;

@@ -33,7 +33,7 @@ bool metric_set_configure(struct metric_set *set, struct error *error);
 /* Of a configured set; 0 on failure. */
 size_t metric_set_passes(const struct metric_set *set);
 bool metric_set_evaluate(const struct metric_set *set, const uint8_t *data, size_t data_bytes,
-                         double *values, struct error *error);
+                         size_t range, double *values, struct error *error);
 void metric_set_close(struct metric_set *set);
 
 #ifdef __cplusplus

@@ -1,4 +1,4 @@
-/* CUPTI's range profiler: an automatic range round one kernel, replayed by the caller. */
+/* CUPTI's range profiler: an automatic range round one kernel, or several that the caller marks. */
 
 #include "harness/core/cupti/profiler.h"
 
@@ -7,6 +7,7 @@
 #include <cupti_profiler_target.h>
 #include <cupti_range_profiler.h>
 #include <cupti_target.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 struct profiler {
@@ -18,7 +19,9 @@ struct profiler {
     struct metric_set known, selected;
     uint8_t *data;
     size_t data_bytes;
-    bool initialized, between_passes;
+    /* The ranges that there is room for, and those that this pass has marked. */
+    size_t most_ranges, ranges;
+    bool initialized, between_passes, is_marked;
 };
 
 static bool find_chip(struct profiler *profiler, unsigned device, struct error *error)
@@ -107,28 +110,43 @@ static void deselect(struct profiler *profiler)
     profiler->between_passes = false;
 }
 
-bool profiler_select(struct profiler *profiler, const char *const *metrics, size_t count,
-                     struct error *error)
+static bool enable(struct profiler *profiler, const char *const *metrics, size_t count,
+                   size_t most_ranges, struct error *error)
 {
     deselect(profiler);
+    profiler->most_ranges = most_ranges;
     profiler->selected = set_of(profiler, metrics, count);
-    CUpti_RangeProfiler_Enable_Params enable =
+    CUpti_RangeProfiler_Enable_Params enabling =
         CUPTI_PARAMETERS(RangeProfiler_Enable, .ctx = profiler->context);
     if (!metric_set_open(&profiler->selected, error) ||
         !metric_set_configure(&profiler->selected, error) ||
-        !CUPTI_CALL(profiler->cupti, error, cuptiRangeProfilerEnable, &enable))
+        !CUPTI_CALL(profiler->cupti, error, cuptiRangeProfilerEnable, &enabling))
         return false;
-    profiler->object = enable.pRangeProfilerObject;
+    profiler->object = enabling.pRangeProfilerObject;
 
-    CUpti_RangeProfiler_GetCounterDataSize_Params size =
-        CUPTI_PARAMETERS(RangeProfiler_GetCounterDataSize, .pRangeProfilerObject = profiler->object,
-                         .pMetricNames = (const char **)metrics, .numMetrics = count,
-                         .maxNumOfRanges = 1, .maxNumRangeTreeNodes = 1);
+    CUpti_RangeProfiler_GetCounterDataSize_Params size = CUPTI_PARAMETERS(
+        RangeProfiler_GetCounterDataSize, .pRangeProfilerObject = profiler->object,
+        .pMetricNames = (const char **)metrics, .numMetrics = count, .maxNumOfRanges = most_ranges,
+        .maxNumRangeTreeNodes = (uint32_t)most_ranges);
     if (!CUPTI_CALL(profiler->cupti, error, cuptiRangeProfilerGetCounterDataSize, &size))
         return false;
     profiler->data_bytes = size.counterDataSize;
     profiler->data = calloc(profiler->data_bytes, 1);
     return profiler->data || fail(error, "out of host memory");
+}
+
+bool profiler_select(struct profiler *profiler, const char *const *metrics, size_t count,
+                     struct error *error)
+{
+    profiler->is_marked = false;
+    return enable(profiler, metrics, count, 1, error);
+}
+
+bool profiler_select_ranges(struct profiler *profiler, const char *const *metrics, size_t count,
+                            size_t most_ranges, struct error *error)
+{
+    profiler->is_marked = true;
+    return enable(profiler, metrics, count, most_ranges, error);
 }
 
 static bool clear(struct profiler *profiler, struct error *error)
@@ -148,14 +166,15 @@ static bool configure(struct profiler *profiler, enum replay replay, struct erro
             RangeProfiler_SetConfig, .pRangeProfilerObject = profiler->object,
             .configSize = profiler->selected.config_bytes, .pConfig = profiler->selected.config,
             .counterDataImageSize = profiler->data_bytes, .pCounterDataImage = profiler->data,
-            .range = CUPTI_AutoRange,
+            .range = profiler->is_marked ? CUPTI_UserRange : CUPTI_AutoRange,
             .replayMode = replay == REPLAY_KERNEL ? CUPTI_KernelReplay : CUPTI_UserReplay,
-            .maxRangesPerPass = 1, .numNestingLevels = 1, .minNestingLevel = 1,
+            .maxRangesPerPass = profiler->most_ranges, .numNestingLevels = 1, .minNestingLevel = 1,
             .targetNestingLevel = 1));
 }
 
 static bool start_pass(struct profiler *profiler, struct error *error)
 {
+    profiler->ranges = profiler->is_marked ? 0 : 1;
     return CUPTI_CALL(
         profiler->cupti, error, cuptiRangeProfilerStart,
         &CUPTI_PARAMETERS(RangeProfiler_Start, .pRangeProfilerObject = profiler->object));
@@ -179,8 +198,11 @@ static bool decode(struct profiler *profiler, struct error *error)
 
 static bool evaluate(struct profiler *profiler, double *values, struct error *error)
 {
-    return decode(profiler, error) && metric_set_evaluate(&profiler->selected, profiler->data,
-                                                          profiler->data_bytes, values, error);
+    bool ok = decode(profiler, error);
+    for (size_t range = 0; ok && range < profiler->ranges; range++)
+        ok = metric_set_evaluate(&profiler->selected, profiler->data, profiler->data_bytes, range,
+                                 values + range * profiler->selected.count, error);
+    return ok;
 }
 
 /* The image is cleared each time, since it keeps the passes of only one round. */
@@ -208,6 +230,24 @@ bool profiler_end_pass(struct profiler *profiler, bool *ready, double *values, s
         return false;
     profiler->between_passes = !*ready;
     return !*ready || evaluate(profiler, values, error);
+}
+
+bool profiler_begin_range(struct profiler *profiler, struct error *error)
+{
+    /* Ranges of one name would be added up. */
+    char name[24];
+    snprintf(name, sizeof name, "%06zu", profiler->ranges++);
+    return CUPTI_CALL(profiler->cupti, error, cuptiRangeProfilerPushRange,
+                      &CUPTI_PARAMETERS(RangeProfiler_PushRange,
+                                        .pRangeProfilerObject = profiler->object,
+                                        .pRangeName = name));
+}
+
+bool profiler_end_range(struct profiler *profiler, struct error *error)
+{
+    return CUPTI_CALL(
+        profiler->cupti, error, cuptiRangeProfilerPopRange,
+        &CUPTI_PARAMETERS(RangeProfiler_PopRange, .pRangeProfilerObject = profiler->object));
 }
 
 void profiler_close(struct profiler *profiler)

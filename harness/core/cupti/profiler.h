@@ -27,6 +27,14 @@ bool profiler_select(struct profiler *profiler, const char *const *metrics, size
 bool profiler_begin_pass(struct profiler *profiler, struct error *error);
 bool profiler_end_pass(struct profiler *profiler, bool *ready, double *values, struct error *error);
 
+/* Beginning and ending a pass takes some 10 ms, and marking a range within one takes 1 ms. After
+ * this selection, a pass counts only what runs within the marks. Each pass must mark the same
+ * ranges, and `values` then has the metrics of one range after another. */
+bool profiler_select_ranges(struct profiler *profiler, const char *const *metrics, size_t count,
+                            size_t most_ranges, struct error *error);
+bool profiler_begin_range(struct profiler *profiler, struct error *error);
+bool profiler_end_range(struct profiler *profiler, struct error *error);
+
 /* Counting a kernel that somebody else launches. Select the metrics first; to change the kind of
  * replay, select them again. */
 

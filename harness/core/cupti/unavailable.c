@@ -50,3 +50,22 @@ bool profiler_end_pass(struct profiler *profiler, bool *ready, double *values, s
     (void)profiler, (void)ready, (void)values;
     return refuse(error);
 }
+
+bool profiler_select_ranges(struct profiler *profiler, const char *const *metrics, size_t count,
+                            size_t most_ranges, struct error *error)
+{
+    (void)most_ranges;
+    return profiler_select(profiler, metrics, count, error);
+}
+
+bool profiler_begin_range(struct profiler *profiler, struct error *error)
+{
+    (void)profiler;
+    return refuse(error);
+}
+
+bool profiler_end_range(struct profiler *profiler, struct error *error)
+{
+    (void)profiler;
+    return refuse(error);
+}

@@ -20,6 +20,8 @@ struct row {
     doubt_set doubts;
     /* What the timing used, and so what can disturb it. */
     bool used_card, used_all_cores, used_pageable;
+    /* The timed work is one kernel and nothing else. */
+    bool is_one_launch;
     /* What the timing pass chose by trying, for the counting pass to repeat. */
     double tunings[MAX_TUNINGS];
     /* For results_add_best: the descriptor's constants, as a set. */

@@ -7,6 +7,7 @@
 #include "harness/suite/machine/environment.h"
 #include "harness/suite/machine/interrupt.h"
 #include "harness/suite/runner/runner_state.h"
+#include "harness/suite/trial/counting.h"
 
 static bool wants_counters(const struct runner *runner)
 {

@@ -9,7 +9,7 @@
 #include "harness/suite/trial/trial_state.h"
 
 /* For the progress bar. */
-#define COUNTED_POINT_SECONDS 0.03
+#define COUNTED_POINT_SECONDS 0.012
 
 struct runner {
     struct plan *plan;
@@ -50,7 +50,6 @@ bool time_all(struct runner *runner);
 bool time_disturbed_again(struct runner *runner);
 
 /* counting_pass.c */
-size_t counted_points(const struct point_table *table);
 bool count_all(struct runner *runner);
 
 /* soak_pass.c */

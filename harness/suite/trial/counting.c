@@ -3,7 +3,10 @@
 #include "harness/core/base/text.h"
 #include "harness/suite/trial/work.h"
 
-enum { MOST_PASSES = 64 };
+#include <string.h>
+
+/* Some 40 runs of a point under the profiler take as long as one more selection. */
+enum { RUNS_A_SELECTION = 40 };
 
 static size_t add_metric(struct metric_selection *selection, const char *metric)
 {
@@ -56,27 +59,95 @@ static struct metric_selection own_selection(struct profiler *profiler,
     return own;
 }
 
-struct counting counting_plan(struct profiler *profiler, const struct experiment *experiment,
+size_t counted_points(const struct point_table *table)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < table->row_count; i++)
+        count += is_to_count(&table->rows[i]);
+    return count;
+}
+
+static bool names_any(const char *metric, struct words parts)
+{
+    for (size_t i = 0; i < parts.count; i++)
+        if (strstr(metric, parts.items[i]))
+            return true;
+    return false;
+}
+
+/* A range holds all of the work, not only its first kernel, and some idle time around it. So it
+ * suits only one kernel, and metrics that stand still while none runs. */
+static enum counting_way way_of(const struct point_table *table, const struct metric_selection *own)
+{
+    for (size_t i = 0; i < table->row_count; i++)
+        if (is_to_count(&table->rows[i]) && !table->rows[i].is_one_launch)
+            return COUNT_ALONE;
+    enum counting_way way = COUNT_IN_RANGES;
+    for (size_t i = 0; i < own->metric_count; i++) {
+        const char *metric = own->metrics[i];
+        if (!names_any(metric, WORDS("sm__", "smsp__", "l1tex__", "lts__t_", "dram__bytes")) ||
+            names_any(metric, WORDS("elapsed", "second", "region", "frame")))
+            return COUNT_ALONE;
+        way = strstr(metric, "sass") ? COUNT_PATCHED_IN_RANGES : way;
+    }
+    return way;
+}
+
+static bool is_worth_joining(const struct metric_selection *one,
+                             const struct metric_selection *other, size_t joint_passes)
+{
+    return joint_passes > 0 && joint_passes * (one->points + other->points) <=
+                                   one->needed_runs + other->needed_runs + RUNS_A_SELECTION;
+}
+
+/* The selection that has taken `own` in, or else the first empty one. */
+static struct metric_selection *join(struct profiler *profiler, const struct metric_selection *own,
+                                     struct metric_selection *selections)
+{
+    struct metric_selection *each = selections;
+    for (; each->metric_count > 0; each++) {
+        if (each->way != own->way ||
+            each->metric_count + own->metric_count > MOST_SELECTED_METRICS ||
+            !is_worth_joining(each, own, own->passes > each->passes ? own->passes : each->passes))
+            continue;
+        struct metric_selection joint = *each;
+        for (size_t i = 0; i < own->metric_count; i++)
+            add_metric(&joint, own->metrics[i]);
+        if (joint.metric_count > each->metric_count)
+            joint.passes = passes_of(profiler, &joint);
+        if (is_worth_joining(each, own, joint.passes)) {
+            joint.points += own->points;
+            joint.needed_runs += own->needed_runs;
+            *each = joint;
+            break;
+        }
+    }
+    return each;
+}
+
+struct counting counting_plan(struct profiler *profiler, const struct point_table *table,
                               struct metric_selection *selections)
 {
+    const struct experiment *experiment = table->experiment;
     bool lacking[MAX_COUNTERS] = {false};
-    struct metric_selection own = own_selection(profiler, experiment, lacking),
-                            *chosen = selections;
+    struct metric_selection own = own_selection(profiler, experiment, lacking);
     if (own.metric_count == 0) {
         struct counting none = add_counters(&own, experiment, lacking);
         none.selection = NULL;
         return none;
     }
-    for (; chosen->metric_count > 0; chosen++) {
-        if (chosen->passes != own.passes ||
-            chosen->metric_count + own.metric_count > MOST_SELECTED_METRICS)
-            continue;
-        struct metric_selection joint = *chosen;
-        add_counters(&joint, experiment, lacking);
-        if (joint.metric_count == chosen->metric_count || passes_of(profiler, &joint) == own.passes)
-            break;
+    own.points = counted_points(table);
+    own.needed_runs = own.points * own.passes;
+    own.way = way_of(table, &own);
+    struct metric_selection *chosen = join(profiler, &own, selections);
+    /* So few points do not repay a selection that only patched kernels can join. */
+    if (chosen->metric_count == 0 && own.way == COUNT_PATCHED_IN_RANGES &&
+        own.needed_runs < RUNS_A_SELECTION) {
+        own.way = COUNT_ALONE;
+        chosen = join(profiler, &own, selections);
     }
-    chosen->passes = own.passes;
+    if (chosen->metric_count == 0)
+        *chosen = own;
     return add_counters(chosen, experiment, lacking);
 }
 
@@ -107,13 +178,29 @@ void counting_record(const struct counting *counting, const struct experiment *e
     }
 }
 
+static void run_in_range(struct trial *trial, const struct measurement *measurement)
+{
+    struct profiler *profiler = trial->reading->profiler;
+    struct error *error = &trial->error;
+    work_prepare(trial, measurement);
+    trial_require(trial, gpu_wait_for_all(error) && profiler_begin_range(profiler, error) &&
+                             gpu_launch(measurement->launch, error) && gpu_wait_for_all(error) &&
+                             profiler_end_range(profiler, error));
+    trial->reading->has_range = true;
+}
+
 void counting_read(struct trial *trial, const struct measurement *measurement)
 {
     const size_t launches_before = trial->launches;
+    work_outlast_wiping(trial);
     /* Loads the kernel, and leaves the caches as the timed runs found them. */
     work_time_us(trial, measurement);
     if (trial->launches == launches_before)
         trial_skip(trial, "counters see only kernels, and this point has none");
+    if (trial->reading->shares_pass) {
+        run_in_range(trial, measurement);
+        return;
+    }
     bool ready = false;
     for (unsigned pass = 0; !ready; pass++) {
         trial_require(trial,

@@ -96,21 +96,6 @@ static bool is_enough(const struct trial *trial, struct patience patience, doubl
     return (estimate.high - estimate.low) / 2 <= precision * estimate.value;
 }
 
-/* The driver wipes freed memory in the background, which takes bandwidth from whatever is timed
- * meanwhile. It cannot be waited for, so the wait is sized by the card's own speed at writing. */
-static void outlast_wiping(struct trial *trial)
-{
-    const double times_a_fill = 8, longest_us = 50e3, assumed_mhz = 1500;
-    const struct device_context *device = trial->device;
-    const double wait_us =
-        times_a_fill * (double)trial->buffers->released_bytes / device->fill_gb_per_s / 1e3;
-    trial->buffers->released_bytes = 0;
-    if (wait_us > 100 && !trial->sampling.once)
-        trial_require(
-            trial, gpu_spin((uint64_t)(fmin(wait_us, longest_us) * assumed_mhz), &trial->error) &&
-                       gpu_wait(0, &trial->error));
-}
-
 void sample_until_known(struct trial *trial, const struct measurement *measurement)
 {
     const bool converts =
@@ -123,7 +108,7 @@ void sample_until_known(struct trial *trial, const struct measurement *measureme
     double *values = trial_scratch(trial, MOST_SAMPLES * sizeof *values);
     double *times_us = trial_scratch(trial, MOST_SAMPLES * sizeof *times_us);
 
-    outlast_wiping(trial);
+    work_outlast_wiping(trial);
     struct sample sample = verified_sample(trial, measurement, sm_mhz);
     const bool by_host = measurement->timer == TIMER_HOST;
     const bool first_counts = sampling.once || (by_host && sample.time_us > NO_WARM_UP_US);
@@ -148,6 +133,7 @@ void sample_until_known(struct trial *trial, const struct measurement *measureme
     row->sensors.reasons |= trial->throttled;
     row->sensors.throttled = trial->throttled ? 1 : row->sensors.throttled;
     row->used_card = !measurement->on_host_alone;
+    row->is_one_launch = measurement->launch != NULL;
     row->used_all_cores = trial->unbound;
     if (row->used_card && row->sensors.throttled > 0 && !measurement->may_throttle)
         row->doubts |= DOUBT(DOUBT_THROTTLED);

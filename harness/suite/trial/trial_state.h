@@ -22,6 +22,10 @@ struct rehearsal {
 /* The values of the metrics that profiler_select was given. */
 struct reading {
     struct profiler *profiler;
+    /* The caller has begun a pass for several points, and fills in the values after the last. */
+    bool shares_pass;
+    /* The point has marked its range in that pass. */
+    bool has_range;
     double values[MOST_SELECTED_METRICS];
     struct {
         bool stated;

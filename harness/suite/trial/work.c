@@ -35,3 +35,17 @@ double work_time_us(struct trial *trial, const struct measurement *measurement)
     }
     return time_us;
 }
+
+void work_outlast_wiping(struct trial *trial)
+{
+    /* The end of the wiping is lost in a median of times, but would show in a count of bytes. */
+    const double times_a_fill = trial->reading ? 16 : 8, longest_us = 50e3, assumed_mhz = 1500;
+    const struct device_context *device = trial->device;
+    const double wait_us =
+        times_a_fill * (double)trial->buffers->released_bytes / device->fill_gb_per_s / 1e3;
+    trial->buffers->released_bytes = 0;
+    if (wait_us > 100 && !trial->sampling.once)
+        trial_require(
+            trial, gpu_spin((uint64_t)(fmin(wait_us, longest_us) * assumed_mhz), &trial->error) &&
+                       gpu_wait(0, &trial->error));
+}

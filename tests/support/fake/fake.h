@@ -70,6 +70,8 @@ struct fake {
     size_t most_pinned_bytes, largest_request_bytes;
     struct launch last_launch;
     bool counters_opened, profiling;
+    /* Of the profiler. */
+    size_t passes;
     double now_us;
 };
 
