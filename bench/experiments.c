@@ -3,8 +3,8 @@
 #include "harness/core/base/memory.h"
 
 /* X(name) stands for name_experiment, from name.c in a folder here. They run in this order, except
- * where a descriptor has `runs_after`. tensor is last because it leaves the card at its power
- * limit. */
+ * where a descriptor has `runs_after`. tensor and energy are last because they leave the card
+ * hot, or at its power limit. */
 /* clang-format off */
 #define EXPERIMENTS(X) \
     X(divergence_loop) \
@@ -48,7 +48,8 @@
     X(prediction) \
     X(allocation) \
     X(health) \
-    X(tensor)
+    X(tensor) \
+    X(energy)
 /* clang-format on */
 
 #define DECLARED(name) extern const struct experiment name##_experiment;

@@ -22,9 +22,14 @@ static void expect_points_of_all(const struct run *run, const struct card *card)
     for (size_t i = 0; i < suite.count; i++) {
         const char *name = suite.experiments[i]->name;
         const struct table *points = run_points(run, name);
+        if (suite.experiments[i]->is_slow && text_equal(run_metadata(run, "mode"), "quick")) {
+            cr_expect_null(points, "%s", name);
+            continue;
+        }
         cr_assert(points, "%s", name);
         const bool lacks_the_unit = (text_equal(name, "tensor") && card->architecture < 70) ||
-                                    (text_equal(name, "cluster") && card->architecture < 90);
+                                    (text_equal(name, "cluster") && card->architecture < 90) ||
+                                    (text_equal(name, "energy") && card->mig);
         cr_expect((rows_with(points, "status", "ok") > 0) != lacks_the_unit,
                   "%s gives no point on %s: %s", name, card->name, table_text(points, 0, "note"));
     }

@@ -33,10 +33,12 @@ static struct one_trial run_trial(enum unit unit, void (*measure)(struct trial *
               error.message);
     is_open = true;
     buffers.host_bytes = device.host.memory_bytes;
-    const struct experiment experiment = {.name = "test",
-                                          .variants = {{.name = "only"}},
-                                          .result = {.name = "result", .unit = unit},
-                                          .measure = measure};
+    const struct experiment experiment = {
+        .name = "test",
+        .variants = {{.name = "only"}},
+        .result = {.name = "result", .unit = unit},
+        .details = {{.name = "power_w"}, {.name = "idle_power_w"}, {.name = "giga_per_s"}},
+        .measure = measure};
 
     struct trial trial = {.device = &device,
                           .buffers = &buffers,

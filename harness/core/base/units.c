@@ -28,6 +28,7 @@ const char *unit_name(enum unit unit)
         [UNIT_WATTS] = "W",
         [UNIT_S] = "s",
         [UNIT_CELSIUS] = "°C",
+        [UNIT_PJ] = "pJ",
     };
     return names[unit];
 }

@@ -28,7 +28,8 @@ enum unit {
     UNIT_WATTS,
     UNIT_S,
     UNIT_CELSIUS,
-    UNIT_LAST = UNIT_CELSIUS,
+    UNIT_PJ,
+    UNIT_LAST = UNIT_PJ,
 };
 
 const char *unit_name(enum unit unit);

@@ -160,6 +160,8 @@ void sensors_open(const struct card *card);
 struct sensor_reading sensors_read(void);
 /* What the board draws now; or, from an older driver, its mean over up to a second. */
 double sensors_power_w(void);
+/* What the board has used since the driver was loaded. It rises in steps. */
+double sensors_energy_j(void);
 double sensors_power_limit_w(void);
 double sensors_temperature_c(void);
 struct card_status sensors_status(void);

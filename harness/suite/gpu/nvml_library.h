@@ -32,7 +32,7 @@ union nvml_function {
     int (*text)(char *text, unsigned size);
     int (*number)(void *device, unsigned *value);
     int (*number_of)(void *device, int which, unsigned *value);
-    int (*reasons)(void *device, unsigned long long *mask);
+    int (*long_number)(void *device, unsigned long long *value);
     int (*processes)(void *device, unsigned *count, void *list);
     int (*fields)(void *device, int count, struct nvml_field *fields);
     int (*ecc_errors)(void *device, int type, int counter, unsigned long long *count);

@@ -28,7 +28,7 @@ static bool read_reasons(throttle_set *reasons)
     if (!function.address)
         function = nvml_find("nvmlDeviceGetCurrentClocksThrottleReasons");
     unsigned long long mask = 0;
-    if (!function.address || function.reasons(nvml_device, &mask) != NVML_SUCCESS)
+    if (!function.address || function.long_number(nvml_device, &mask) != NVML_SUCCESS)
         return false;
     for (enum throttle reason = 0; reason < THROTTLE_COUNT; reason++)
         *reasons |= mask & REASON_BITS[reason] ? THROTTLE(reason) : 0;
@@ -63,6 +63,15 @@ double sensors_power_w(void)
         function.address && function.fields(nvml_device, 1, &field) == NVML_SUCCESS &&
         field.status == NVML_SUCCESS && field.value_type == NVML_VALUE_TYPE_UNSIGNED_INT;
     return (instant ? field.value.number : nvml_number("nvmlDeviceGetPowerUsage")) / 1e3;
+}
+
+double sensors_energy_j(void)
+{
+    const union nvml_function function = nvml_find("nvmlDeviceGetTotalEnergyConsumption");
+    unsigned long long millijoules = 0;
+    const bool known =
+        function.address && function.long_number(nvml_device, &millijoules) == NVML_SUCCESS;
+    return known ? (double)millijoules / 1e3 : NO_VALUE;
 }
 
 double sensors_power_limit_w(void)

@@ -97,7 +97,8 @@ struct NAMED_FIELDS experiment {
      * subsets of the first. */
     struct sweep full[MAX_SWEEPS], quick[MAX_SWEEPS], counted[MAX_SWEEPS];
 
-    /* Higher is better for a rate, and lower for anything else. */
+    /* Higher is better for a rate, and lower for anything else. A result in UNIT_PJ is energy above
+     * idle, and needs the details that trial/energy.h names. */
     struct column result;
     struct column details[MAX_DETAILS];
     const struct counter *counters[MAX_COUNTERS];
@@ -116,6 +117,8 @@ struct NAMED_FIELDS experiment {
 
     /* Roughly how long the full sweep takes, for the progress bar. */
     double seconds;
+    /* Even its quick sweep is slow, so --quick runs it only where experiments are named. */
+    bool is_slow;
 };
 
 /* The experiments of a build. */

@@ -252,6 +252,8 @@ static bool counts_bottleneck(const struct plan *plan, enum bottleneck bottlenec
 static bool add_experiment(struct plan *plan, const struct experiment *experiment,
                            const struct request *request, struct error *error)
 {
+    if (experiment->is_slow && plan->mode == MODE_QUICK && request->experiments.count == 0)
+        return true;
     struct point_table table = {experiment};
     bool ok =
         add_sweeps(&table, request->quick ? experiment->quick : experiment->full, request, error);

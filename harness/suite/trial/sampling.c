@@ -1,6 +1,7 @@
 #include "harness/suite/trial/sampling.h"
 
 #include "harness/core/base/clock.h"
+#include "harness/suite/trial/energy.h"
 #include "harness/suite/trial/work.h"
 
 /* Seven samples are the fewest whose median has a 95% interval and is one of them. Work that is too
@@ -96,20 +97,23 @@ static bool is_enough(const struct trial *trial, struct patience patience, doubl
     return (estimate.high - estimate.low) / 2 <= precision * estimate.value;
 }
 
-void sample_until_known(struct trial *trial, const struct measurement *measurement)
+static double quantile_of(const struct measurement *measurement)
 {
-    const bool converts =
-        (measurement->timer == TIMER_CYCLES) != unit_counts_cycles(trial->experiment->result.unit);
-    double sm_mhz = NO_VALUE;
-    trial_require(trial, !converts || device_measure_sm_mhz(trial->device, &sm_mhz, &trial->error));
-    const double quantile = measurement->quantile > 0 ? measurement->quantile : 0.5;
-    const struct sampling sampling = trial->sampling;
-    struct row *row = trial->row;
-    double *values = trial_scratch(trial, MOST_SAMPLES * sizeof *values);
-    double *times_us = trial_scratch(trial, MOST_SAMPLES * sizeof *times_us);
+    return measurement->quantile > 0 ? measurement->quantile : 0.5;
+}
 
-    work_outlast_wiping(trial);
-    struct sample sample = verified_sample(trial, measurement, sm_mhz);
+static void keep_raw(struct trial *trial, struct sample sample)
+{
+    if (!trial->sampling.raw)
+        return;
+    values_add(&trial->row->raw_results, sample.result);
+    values_add(&trial->row->raw_times_us, sample.time_us);
+}
+
+static size_t sample_times(struct trial *trial, const struct measurement *measurement,
+                           double sm_mhz, struct sample sample, double *values, double *times_us)
+{
+    const struct sampling sampling = trial->sampling;
     const bool by_host = measurement->timer == TIMER_HOST;
     const bool first_counts = sampling.once || (by_host && sample.time_us > NO_WARM_UP_US);
     const double start = clock_seconds() - (first_counts ? sample.time_us / 1e6 : 0);
@@ -119,15 +123,34 @@ void sample_until_known(struct trial *trial, const struct measurement *measureme
             sample = take_sample(trial, measurement, sm_mhz, count);
         values[count] = sample.result;
         times_us[count++] = sample.time_us;
-        if (sampling.raw) {
-            values_add(&row->raw_results, sample.result);
-            values_add(&row->raw_times_us, sample.time_us);
-        }
+        keep_raw(trial, sample);
     } while (!sampling.once &&
              (measurement->reported_us
                   ? count < measurement->reported_count
                   : !is_enough(trial, by_host ? host_patience : device_patience, values, count,
-                               quantile, clock_seconds() - start)));
+                               quantile_of(measurement), clock_seconds() - start)));
+    return count;
+}
+
+void sample_until_known(struct trial *trial, const struct measurement *measurement)
+{
+    const bool converts =
+        (measurement->timer == TIMER_CYCLES) != unit_counts_cycles(trial->experiment->result.unit);
+    double sm_mhz = NO_VALUE;
+    trial_require(trial, !converts || device_measure_sm_mhz(trial->device, &sm_mhz, &trial->error));
+    struct row *row = trial->row;
+    double *values = trial_scratch(trial, MOST_SAMPLES * sizeof *values);
+    double *times_us = trial_scratch(trial, MOST_SAMPLES * sizeof *times_us);
+
+    work_outlast_wiping(trial);
+    const struct sample first = verified_sample(trial, measurement, sm_mhz);
+    size_t count = 1;
+    if (trial->experiment->result.unit == UNIT_PJ) {
+        values[0] = energy_sample(trial, measurement, &times_us[0]);
+        keep_raw(trial, (struct sample){values[0], times_us[0]});
+    } else {
+        count = sample_times(trial, measurement, sm_mhz, first, values, times_us);
+    }
 
     row->sensors = device_read_sensors(trial->device);
     row->sensors.reasons |= trial->throttled;
@@ -139,7 +162,7 @@ void sample_until_known(struct trial *trial, const struct measurement *measureme
         row->doubts |= DOUBT(DOUBT_THROTTLED);
     row->timer = measurement->timer;
     row->samples = count;
-    row->result = estimate_of(values, count, quantile);
+    row->result = estimate_of(values, count, quantile_of(measurement));
     if (count == 1)
         row->result.low = row->result.high = NO_VALUE;
     row->lower_quartile = sorted_quantile(values, count, 0.25);

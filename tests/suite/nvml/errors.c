@@ -31,6 +31,15 @@ Test(nvml, a_card_tells_what_it_has_and_the_rest_is_unknown)
     expect_figures("", error_state_unknown());
 }
 
+Test(nvml, energy_is_in_joules_or_unknown)
+{
+    sensors_open(&(struct card){.uuid = "GPU-1"});
+    cr_expect_eq(sensors_energy_j(), 6000000.5);
+    stand_in.is_old = true;
+    cr_expect(isnan(sensors_energy_j()));
+    sensors_close();
+}
+
 static struct xids xids_of(struct stand_in planted)
 {
     stand_in = planted;

@@ -47,6 +47,12 @@ EXPORTED(nvmlDeviceGetPcieReplayCounter, (void *device, unsigned *count))
     return device ? SUCCESS : INVALID_ARGUMENT;
 }
 
+EXPORTED(nvmlDeviceGetTotalEnergyConsumption, (void *device, unsigned long long *millijoules))
+{
+    *millijoules = 6000000500;
+    return device && !stand_in.is_old ? SUCCESS : NOT_SUPPORTED;
+}
+
 EXPORTED(nvmlDeviceGetNvLinkState, (void *device, unsigned link, unsigned *up))
 {
     *up = link != 5;

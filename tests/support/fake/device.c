@@ -17,6 +17,7 @@ void fake_reset(void)
         .pinnable_bytes = SIZE_MAX, .slowness = 1, .boost = 1, .clock_overhead_cycles = 2};
     fake.power_limit_w = 700;
     fake.temperature_c = 40;
+    fake.energy_step_us = 100e3;
     fake.xids.known = true;
     fake_add_card(fake_h100);
 }
@@ -42,6 +43,7 @@ bool fake_alive(struct error *error)
 void fake_spend(double time_us)
 {
     fake.now_us += time_us * fake.slowness;
+    fake.busy_us += time_us * fake.slowness;
 }
 
 double clock_seconds(void)
@@ -118,6 +120,21 @@ struct sensor_reading sensors_read(void)
 double sensors_power_w(void)
 {
     return fake.without_nvml ? NO_VALUE : FAKE_POWER_W;
+}
+
+double sensors_energy_j(void)
+{
+    static double step, joules, lost_joules;
+    fake.now_us += 1000;
+    if (floor(fake.now_us / fake.energy_step_us) != step) {
+        const bool is_late = fake.late_energy_step > 0 && --fake.late_energy_step == 0;
+        step = floor(fake.now_us / fake.energy_step_us);
+        lost_joules += is_late ? 2 : 0;
+        joules = (FAKE_IDLE_W * fake.now_us + (FAKE_POWER_W - FAKE_IDLE_W) * fake.busy_us) / 1e6 -
+                 lost_joules;
+        fake.now_us += is_late ? 15e3 : 0;
+    }
+    return fake.without_nvml ? NO_VALUE : joules;
 }
 
 double sensors_power_limit_w(void)

@@ -6,7 +6,7 @@
 
 #include "harness/suite/gpu/gpu.h"
 
-enum { FAKE_MOST_CARDS = 4, FAKE_POWER_W = 250 };
+enum { FAKE_MOST_CARDS = 4, FAKE_POWER_W = 250, FAKE_IDLE_W = 50 };
 /* A copy or a fill of this size or more takes its time, and changes nothing. */
 enum { FAKE_MOVED_BYTES = 1 << 19 };
 
@@ -32,6 +32,10 @@ struct fake {
     bool throttled, without_nvml;
     /* As read under load. */
     double power_limit_w, temperature_c;
+    /* The time between the energy counter's steps. */
+    double energy_step_us;
+    /* So many steps from now, if not 0, the counter answers late, and has lost some joules. */
+    unsigned late_energy_step;
     /* Reasons that every reading shows, and those that only the next one does. */
     throttle_set reasons, fleeting_reasons;
     /* What the card tells of its errors before its first launch, and from then on. */
@@ -72,7 +76,7 @@ struct fake {
     bool counters_opened, profiling;
     /* Of the profiler. */
     size_t passes;
-    double now_us;
+    double now_us, busy_us;
 };
 
 extern struct fake fake;
