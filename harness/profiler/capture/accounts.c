@@ -374,9 +374,11 @@ static void take_call(struct walk *walk, const struct event *event, enum bearing
     const double half_s =
                      tracing_cost_s(site, walk->launch_call_s, walk->view->capture->is_python) / 2,
                  most_s = QUEUED_CALLS * walk->launch_call_s;
-    walk->lead_s =
-        site->blocks ? half_s
-                     : fmax(walk->lead_s, fmin(walk->lead_s + walk->late_lead_s + half_s, most_s));
+    /* Untraced, a graph is launched about as fast as a kernel. CUPTI works on each of its nodes. */
+    const double nodes_s =
+        site->in_graph ? fmax(0, 1e-9 * event->duration_ns - walk->launch_call_s) : 0;
+    const double grown_s = walk->lead_s + walk->late_lead_s + half_s + nodes_s;
+    walk->lead_s = site->blocks ? half_s : fmax(walk->lead_s, fmin(grown_s, most_s));
     walk->late_lead_s = half_s;
     if (bearing == BEARING_OTHER_CARD && site->blocks) {
         walk->gap.exchange_s += 1e-9 * event->duration_ns;
@@ -454,7 +456,8 @@ static double launch_call_s(const struct lane_view *view)
     for (const struct event *event = recording->events;
          event < recording->events + recording->event_count; event++)
         if (recording->sites[event->site].kind == SITE_LAUNCH &&
-            view->bearings[event->site] == BEARING_OWN && 1e-9 * event->duration_ns < HOST_WORK_S)
+            !recording->sites[event->site].in_graph && view->bearings[event->site] == BEARING_OWN &&
+            1e-9 * event->duration_ns < HOST_WORK_S)
             times_add(&times, 1e-9 * event->duration_ns);
     const double seconds =
         times.count > 0 ? median_of(times.seconds, times.count).value : USUAL_LAUNCH_S;

@@ -177,7 +177,7 @@ static const struct field site_fields[] = {
     {"stream", IN(stream), INDEX, FACT, "", "as CUPTI numbers it"},
     {"caller", IN(caller), TEXT, FACT, "", "the innermost line of the program's own host code"},
     {"shape", IN(shape), INDEX, FACT, "", "its kernel's row in shapes.csv"},
-    {"in_graph", IN(in_graph), FLAG, FACT, "", "the work was part of a graph"},
+    {"in_graph", IN(in_graph), FLAG, FACT, "", "the work was part of a graph, or the call launched one"},
     {"blocks", IN(blocks), FLAG, FACT, "", "the call waits for the card"},
     {"direction", IN(direction), DIRECTION, FACT, "", "of a copy, as in copies.csv"},
     {"history", IN(history), HISTORY, FACT, "", "of a copy, as in copies.csv"},

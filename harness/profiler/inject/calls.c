@@ -281,6 +281,7 @@ static void send_call(struct watched what, bool succeeded, uint64_t end_ns)
         .caller = current.origin.caller,
         .thread = current.origin.thread,
         .card = current.origin.card,
+        .in_graph = what.call->role == ROLE_GRAPH,
         .call = {what.call->kind, (uint32_t)current.own_ns, what.blocks,
                  launches_kernel(what.call->role) && succeeded && !hazards_capturing()}};
     outbox_put(call, NULL);

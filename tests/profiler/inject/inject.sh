@@ -120,6 +120,7 @@ test_a_graphs_kernels_are_counted_and_each_node_runs_once() {
     local graph=(capture launch 1 never_plain 100 launch 1 never_cached 300 launch 1 never_added 100 instantiate)
     diagnose pin 100 "${graph[@]}" replay 40
     expect_output '120 nodes ran in order, some alone'
+    expect_equal "$(cell sites ',launch-call,.*,true,' in_graph | sort -u)" true
     expect_counted never_plain
     expect_counted never_cached
     expect_equal "$(for kernel in $(cell shapes ,never_ kernel); do launches_of "$kernel" true; done | xargs)" '40 40 40'

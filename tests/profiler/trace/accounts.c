@@ -165,6 +165,30 @@ Test(accounts, tracing_that_a_busy_card_hid_shortens_the_next_gap_unless_the_hos
     capture_free(&waiting);
 }
 
+/* Ten pieces of work of 200 us. The calls that launch the last nine take 300. */
+static double idle_us_after_slow_calls(bool of_graphs)
+{
+    struct capture capture;
+    struct recorder *recorder = begin_recording(&capture);
+    put(recorder, kernel(1, 100, 300));
+    for (unsigned i = 1; i < 10; i++) {
+        struct message launch = call(CALL_LAUNCH, 300 * i, 300 * i + 299);
+        launch.in_graph = of_graphs;
+        put(recorder, launch);
+        put(recorder, kernel(1, 300 * i + 10, 300 * i + 210));
+    }
+    end_recording(recorder, &capture);
+    const double idle_us = 1e6 * capture.program_s - 10 * 200;
+    capture_free(&capture);
+    return idle_us;
+}
+
+Test(accounts, a_slow_launch_of_a_graph_is_the_price_of_tracing_its_nodes)
+{
+    cr_expect_lt(idle_us_after_slow_calls(true), 9 * 5);
+    cr_expect_gt(idle_us_after_slow_calls(false), 8 * 90);
+}
+
 Test(accounts, events_in_any_order_account_for_all_the_time)
 {
     enum { COUNT = 2000 };
