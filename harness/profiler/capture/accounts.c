@@ -11,8 +11,8 @@
 /* The host's work between two calls, beyond which it is no longer a part of launching. A framework
  * in Python takes far longer to get from one launch to the next. */
 static const double HOST_WORK_S = 50e-6, PYTHON_DISPATCH_S = 500e-6;
-/* What stays between two launches whatever the host does. */
-static const double LEAST_GAP_S = 1e-6;
+/* What stays between two launches whatever the host does, and if it waits for the first. */
+static const double LEAST_GAP_S = 1e-6, LEAST_WAITED_GAP_S = 5e-6;
 /* The card writes the times of traced work before and after it. */
 static const double COPY_TRACING_S = 1e-6, KERNEL_TRACING_S = 0.3e-6;
 /* What CUPTI adds to a call that queues work, to a wait and to any other, as shares of a traced
@@ -233,9 +233,11 @@ static void book_latency(struct walk *walk, const struct event *next, double sec
 static double give_back_hidden(struct walk *walk, double rest_s, bool was_queued)
 {
     const struct gap *gap = &walk->gap;
-    const double back_s =
-        was_queued ? gap->hidden_s : fmin(gap->hidden_s, fmax(0, LEAST_GAP_S - rest_s));
-    walk->lead_s += gap->wait ? 0 : back_s;
+    const bool follows_wait = walk->call_ends_ns[SITE_WAIT - SITE_LAUNCH] > gap->start_ns;
+    const double least_s = follows_wait ? LEAST_WAITED_GAP_S : LEAST_GAP_S,
+                 back_s =
+                     was_queued ? gap->hidden_s : fmin(gap->hidden_s, fmax(0, least_s - rest_s));
+    walk->lead_s += gap->wait || follows_wait ? 0 : back_s;
     walk->accounts->tracing_s += gap_weight(walk) * (gap->hidden_s - back_s);
     return rest_s + back_s;
 }

@@ -189,6 +189,16 @@ Test(accounts, a_slow_launch_of_a_graph_is_the_price_of_tracing_its_nodes)
     cr_expect_gt(idle_us_after_slow_calls(false), 8 * 90);
 }
 
+Test(accounts, no_lead_hides_the_round_trip_of_a_wait)
+{
+    struct message launch = call(CALL_LAUNCH, 102, 130);
+    launch.in_graph = true;
+    struct capture capture = RECORD(kernel(1, 0, 50), call(CALL_WAIT, 1, 101), kernel(1, 50, 100),
+                                    launch, kernel(1, 120, 220));
+    EXPECT_US(capture.program_s, 200 + 5);
+    capture_free(&capture);
+}
+
 Test(accounts, events_in_any_order_account_for_all_the_time)
 {
     enum { COUNT = 2000 };
