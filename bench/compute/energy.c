@@ -60,6 +60,13 @@ static struct launch one_wave(struct trial *trial, const void *kernel, const voi
     return launch;
 }
 
+/* Without rests the card meets its power limit, and the points after it run at a lower voltage. */
+static void rest(struct trial *trial, const void *unused)
+{
+    (void)unused;
+    trial_rest(trial, LAUNCH_US / 2);
+}
+
 static void measure_arithmetic(struct trial *trial, struct point point)
 {
     struct chains chains = {{.rounds = 1,
@@ -78,6 +85,7 @@ static void measure_arithmetic(struct trial *trial, struct point point)
         trial_expect(trial, &counter_active_lanes, WARP_LANES - 1, WARP_LANES);
     trial_measure(trial, &(struct measurement){
                              .launch = &launch,
+                             .prepare = point.variant == DIVERGENT ? NULL : rest,
                              .amount = 2.0 * ENERGY_CHAINS * ENERGY_ROUND_STEPS *
                                        chains.args.rounds * (double)threads,
                              .may_throttle = true,
@@ -88,13 +96,6 @@ static void measure_arithmetic(struct trial *trial, struct point point)
                                        .context = &chains,
                                        .samples = 8},
                          });
-}
-
-/* Without rests the card meets its power limit, and the points after it run at a lower voltage. */
-static void rest(struct trial *trial, const void *unused)
-{
-    (void)unused;
-    trial_rest(trial, LAUNCH_US / 2);
 }
 
 static void measure_tensor(struct trial *trial, struct point point)

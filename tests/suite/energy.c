@@ -70,14 +70,14 @@ Test(energy, a_counter_that_is_missing_or_stands_still_skips_the_point)
     EXPECT_END(one_trial(UNIT_PJ, measure), OUTCOME_SKIPPED, "no energy counter");
 }
 
-Test(energy, idle_power_is_read_once_and_not_kept_from_beside_another_process)
+Test(energy, idle_power_is_read_again_for_every_second_point)
 {
-    double took_us[3];
-    for (size_t i = 0; i < 3; i++) {
-        fake.other_processes = i == 0;
+    double took_us[4];
+    for (size_t i = 0; i < COUNT_OF(took_us); i++) {
         const double start_us = fake.now_us;
         expect_the_fakes_energy();
         took_us[i] = fake.now_us - start_us;
     }
-    cr_expect_gt(took_us[1], took_us[2] + fake.energy_step_us);
+    cr_expect_float_eq(took_us[2], took_us[1] + fake.energy_step_us, 5e3);
+    cr_expect_float_eq(took_us[3], took_us[1], 5e3);
 }

@@ -35,8 +35,8 @@ struct device_context {
     /* All readings, and those that showed a hardware slowdown. */
     size_t readings, slowdown_readings;
     struct clock_reading clock;
-    /* With no work queued; 0 until a point needs it. */
-    double idle_power_w;
+    /* The last reading, or 0, and when it was taken. */
+    double idle_power_w, idle_seconds;
 
     struct program_start starts[PROGRAM_STARTS];
     size_t start_count;

@@ -12,7 +12,9 @@
 static const double BURST_SECONDS = 0.1;
 /* The counter trails the load by some 10 ms. */
 static const double SETTLE_SECONDS = 0.04;
-static const double IDLE_SECONDS = 0.15, LONGEST_STEP_SECONDS = 2;
+/* Idle power follows the chip's heat, which the bursts raise by several watts within seconds. */
+static const double IDLE_SECONDS = 0.08, OLDEST_IDLE_SECONDS = 0.45;
+static const double LONGEST_STEP_SECONDS = 2;
 /* Asking for the counter takes 3 ms. An answer that took so much longer can be off by 4% of a
  * burst. */
 static const double LATE_SECONDS = 0.01;
@@ -47,19 +49,16 @@ static struct step timely_step_after(struct trial *trial, double wait_seconds)
     return step;
 }
 
-/* Gives the step that the burst starts from. One reading of idle power serves the whole run, unless
- * another process may have had a part in it. */
-static struct step rest(struct trial *trial, double *idle_w)
+/* Gives the step that the burst starts from, and leaves a recent reading of idle power. */
+static struct step rest(struct trial *trial)
 {
     struct device_context *device = trial->device;
     const struct step first = timely_step_after(trial, SETTLE_SECONDS);
-    *idle_w = device->idle_power_w;
-    if (*idle_w > 0)
+    if (device->idle_power_w > 0 && first.seconds - device->idle_seconds < OLDEST_IDLE_SECONDS)
         return first;
-    const bool is_alone = !(device_other_processes(device) > 0);
     const struct step last = timely_step_after(trial, IDLE_SECONDS);
-    *idle_w = (last.joules - first.joules) / (last.seconds - first.seconds);
-    device->idle_power_w = is_alone ? *idle_w : 0;
+    device->idle_power_w = (last.joules - first.joules) / (last.seconds - first.seconds);
+    device->idle_seconds = last.seconds;
     return last;
 }
 
@@ -84,15 +83,16 @@ double energy_sample(struct trial *trial, const struct measurement *measurement,
             trial,
             "the kernel ran and is right, but one launch is too short for the energy counter");
     const double runs = ceil(BURST_SECONDS * 1e6 / time_runs(trial, measurement, 1));
-    double idle_w = 0, burst_us = 0;
+    double burst_us = 0;
     struct step start = {0}, end = {.is_late = true};
     for (unsigned tries = 0; end.is_late && tries < MOST_TRIES; tries++) {
-        start = rest(trial, &idle_w);
+        start = rest(trial);
         burst_us = time_runs(trial, measurement, (size_t)runs);
         trial_vitals(trial);
         end = step_after(trial, SETTLE_SECONDS);
     }
 
+    const double idle_w = trial->device->idle_power_w;
     const double joules = end.joules - start.joules - idle_w * (end.seconds - start.seconds);
     const double amount = runs * measurement->amount;
     if (!(joules > 0))
