@@ -28,6 +28,7 @@ void times_free(struct times *times, size_t count)
 double untraced_share(const struct recording *recording, const struct site *site)
 {
     const double many_blocks_per_s = 4e8, least_share = 0.75;
+    const double in_graph_s = 0.2e-6, least_share_in_graph = 0.94;
     if (site->kind > SITE_COUNTED)
         return 1;
     const struct kernel_record *shape = &recording->shapes[site->shape];
@@ -36,7 +37,8 @@ double untraced_share(const struct recording *recording, const struct site *site
     return shape->grid[0] * shape->grid[1] * shape->grid[2] > many_blocks_per_s * mean_s &&
                    share > least_share && share < 1
                ? share
-               : 1;
+           : site->in_graph ? fmax(least_share_in_graph, 1 - in_graph_s / mean_s)
+                            : 1;
 }
 
 static int earliest_first(const void *left, const void *right)

@@ -134,8 +134,9 @@ struct times {
 void times_add(struct times *times, double seconds);
 void times_free(struct times *times, size_t count);
 
-/* Tracing makes each block of a kernel a little longer. Where blocks are very short, the counted
- * launch, which is not traced, tells what share of a traced one is the kernel's own. */
+/* Tracing makes a graph's kernel, and each block of any kernel, a little longer. Where blocks are
+ * very short, the counted launch, which is not traced, tells what share of a traced one is the
+ * kernel's own. */
 double untraced_share(const struct recording *recording, const struct site *site);
 
 void recording_sort(struct recording *recording);
