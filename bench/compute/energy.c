@@ -60,11 +60,10 @@ static struct launch one_wave(struct trial *trial, const void *kernel, const voi
     return launch;
 }
 
-/* Without rests the card meets its power limit, and the points after it run at a lower voltage. */
-static void rest(struct trial *trial, const void *unused)
+/* All SMs would meet the power limit, which lowers the voltage, also for the points after. */
+static size_t busy_sms(struct trial *trial)
 {
-    (void)unused;
-    trial_rest(trial, LAUNCH_US / 2);
+    return (trial_card(trial)->sm_count + 1) / 2;
 }
 
 static void measure_arithmetic(struct trial *trial, struct point point)
@@ -74,8 +73,9 @@ static void measure_arithmetic(struct trial *trial, struct point point)
                              .seed = trial_seed(trial),
                              .scale = point.keys[DATA] == ZEROS ? 0 : 1},
                             point.variant == FP64};
-    const struct launch launch =
-        one_wave(trial, energy_arithmetic_kernel(chains.is_fp64), &chains.args);
+    struct launch launch = one_wave(trial, energy_arithmetic_kernel(chains.is_fp64), &chains.args);
+    if (point.variant != DIVERGENT)
+        launch.blocks = busy_sms(trial);
     const size_t threads = launch.blocks * launch.threads;
     chains.args.sums = trial_buffer(trial, threads * sizeof(double));
     trial_calibrate(trial, &launch, &chains.args.rounds, LAUNCH_US);
@@ -85,7 +85,6 @@ static void measure_arithmetic(struct trial *trial, struct point point)
         trial_expect(trial, &counter_active_lanes, WARP_LANES - 1, WARP_LANES);
     trial_measure(trial, &(struct measurement){
                              .launch = &launch,
-                             .prepare = point.variant == DIVERGENT ? NULL : rest,
                              .amount = 2.0 * ENERGY_CHAINS * ENERGY_ROUND_STEPS *
                                        chains.args.rounds * (double)threads,
                              .may_throttle = true,
@@ -107,12 +106,12 @@ static void measure_tensor(struct trial *trial, struct point point)
         .zeros = point.keys[DATA] == ZEROS};
     struct tensor_product product;
     tensor_product_prepare(trial, choice, &product);
-    trial_calibrate(trial, &product.launch, &product.args.rounds, LAUNCH_US / 2);
+    product.launch.blocks = busy_sms(trial);
+    trial_calibrate(trial, &product.launch, &product.args.rounds, LAUNCH_US);
     struct measurement measurement = tensor_product_measurement(&product);
     measurement.amount = (double)product.launch.blocks * choice.warps * product.args.rounds *
                          product.warp_operations;
     measurement.may_throttle = true;
-    measurement.prepare = rest;
     trial_measure(trial, &measurement);
 }
 
@@ -203,7 +202,7 @@ const struct experiment energy_experiment = {
     .bottleneck = BOTTLENECK_COMPUTE,
     .question = "How much energy does an operation take, and how much a byte?",
     .how_to_read =
-        "Each bar is what the board uses in a burst of work, less what it uses when idle, for "
+        "Each bar is what the board uses under a steady load, less what it uses when idle, for "
         "each useful operation or byte. Zeros cost less because fewer bits change. A divergent "
         "warp "
         "issues a whole instruction for one lane, and a strided load fetches bytes that nobody "

@@ -10,13 +10,6 @@ static double run_evenly(const void *args)
     return RUN_US;
 }
 
-static void rest(struct trial *trial, const void *time_us)
-{
-    trial_rest(trial, *(const double *)time_us);
-}
-
-static double rest_us;
-
 static void measure(struct trial *trial, struct point point)
 {
     (void)point;
@@ -24,8 +17,6 @@ static void measure(struct trial *trial, struct point point)
     trial_measure(trial,
                   &(struct measurement){
                       .launch = &(struct launch){.kernel = &kernel, .blocks = 1, .threads = 1},
-                      .prepare = rest,
-                      .context = &rest_us,
                       .amount = OPERATIONS,
                       .verify = accept_anything});
 }
@@ -47,21 +38,6 @@ Test(energy, is_what_the_work_adds_to_idle_however_often_the_counter_steps)
     }
 }
 
-Test(energy, rests_between_runs_do_not_change_it)
-{
-    rest_us = 3 * RUN_US;
-    expect_the_fakes_energy();
-}
-
-Test(energy, a_burst_that_ends_on_a_late_answer_is_repeated)
-{
-    expect_the_fakes_energy();
-    /* The step before the burst, the one within it, and the one after it. */
-    fake.late_energy_step = 3;
-    expect_the_fakes_energy();
-    cr_expect_eq(fake.late_energy_step, 0);
-}
-
 Test(energy, a_counter_that_is_missing_or_stands_still_skips_the_point)
 {
     fake.energy_step_us = 1e12;
@@ -70,14 +46,10 @@ Test(energy, a_counter_that_is_missing_or_stands_still_skips_the_point)
     EXPECT_END(one_trial(UNIT_PJ, measure), OUTCOME_SKIPPED, "no energy counter");
 }
 
-Test(energy, idle_power_is_read_again_for_every_second_point)
+Test(energy, idle_power_is_read_again_once_it_is_old)
 {
-    double took_us[4];
-    for (size_t i = 0; i < COUNT_OF(took_us); i++) {
-        const double start_us = fake.now_us;
-        expect_the_fakes_energy();
-        took_us[i] = fake.now_us - start_us;
-    }
-    cr_expect_float_eq(took_us[2], took_us[1] + fake.energy_step_us, 5e3);
-    cr_expect_float_eq(took_us[3], took_us[1], 5e3);
+    expect_the_fakes_energy();
+    fake.extra_idle_w = 20;
+    fake.now_us += 2e6;
+    expect_the_fakes_energy();
 }

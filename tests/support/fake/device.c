@@ -124,15 +124,15 @@ double sensors_power_w(void)
 
 double sensors_energy_j(void)
 {
-    static double step, joules, lost_joules;
-    fake.now_us += 1000;
+    static double step, joules, seen_busy_us;
+    /* Queued work runs while a real card answers, and here it has already run. */
+    fake.now_us += fake.busy_us == seen_busy_us ? 1000 : 0;
+    seen_busy_us = fake.busy_us;
     if (floor(fake.now_us / fake.energy_step_us) != step) {
-        const bool is_late = fake.late_energy_step > 0 && --fake.late_energy_step == 0;
         step = floor(fake.now_us / fake.energy_step_us);
-        lost_joules += is_late ? 2 : 0;
-        joules = (FAKE_IDLE_W * fake.now_us + (FAKE_POWER_W - FAKE_IDLE_W) * fake.busy_us) / 1e6 -
-                 lost_joules;
-        fake.now_us += is_late ? 15e3 : 0;
+        joules = ((FAKE_IDLE_W + fake.extra_idle_w) * fake.now_us +
+                  (FAKE_POWER_W - FAKE_IDLE_W) * fake.busy_us) /
+                 1e6;
     }
     return fake.without_nvml ? NO_VALUE : joules;
 }

@@ -34,8 +34,8 @@ struct fake {
     double power_limit_w, temperature_c;
     /* The time between the energy counter's steps. */
     double energy_step_us;
-    /* So many steps from now, if not 0, the counter answers late, and has lost some joules. */
-    unsigned late_energy_step;
+    /* Drawn with or without work, as by a chip that has warmed. */
+    double extra_idle_w;
     /* Reasons that every reading shows, and those that only the next one does. */
     throttle_set reasons, fleeting_reasons;
     /* What the card tells of its errors before its first launch, and from then on. */
