@@ -3,8 +3,8 @@
 #include "harness/core/base/memory.h"
 
 /* X(name) stands for name_experiment, from name.c in a folder here. They run in this order, except
- * where a descriptor has `runs_after`. tensor and energy are last because they leave the card
- * hot, or at its power limit. */
+ * where a descriptor has `runs_after`. tensor is last because it leaves the card hot, and drawing
+ * up to 15% more for the same work. After energy, the card cools while the host is measured. */
 /* clang-format off */
 #define EXPERIMENTS(X) \
     X(divergence_loop) \
@@ -38,6 +38,7 @@
     X(tail) \
     X(placement) \
     X(tail_cure) \
+    X(energy) \
     X(transfer) \
     X(overlap) \
     X(launch) \
@@ -48,8 +49,7 @@
     X(prediction) \
     X(allocation) \
     X(health) \
-    X(tensor) \
-    X(energy)
+    X(tensor)
 /* clang-format on */
 
 #define DECLARED(name) extern const struct experiment name##_experiment;

@@ -1,6 +1,5 @@
-/* Energy, from the board's counter. That rises in steps some 100 ms apart, each by a sampled power
- * times the step's length. So it can be a tenth off for a burst, and is right only for a load that
- * is steady from before one step until a later one. */
+/* Energy, from the board's counter. That rises in steps some 100 ms apart, and is noisy for a load
+ * with gaps. So the load is kept steady from before one step until a later one. */
 
 #include "harness/suite/trial/energy.h"
 
