@@ -224,9 +224,9 @@ const struct experiment offload_experiment = {
         },
     .full =
         {
-            {.variants = ON_GPU | ON_CPU, .values = {"2,32,1024", UP_TO_1E7}},
-            {.variants = ON_GPU | ONLY(ALL_CORES), .values = {"2,32,1024", "1e8"}},
-            {.variants = ONLY(ONE_CORE), .values = {"2,32", "1e8"}},
+            {.variants = ON_GPU | ONLY(ALL_CORES), .values = {"2,32,1024", UP_TO_1E7 ",1e8"}},
+            {.variants = ONLY(ONE_CORE), .values = {"2,32", UP_TO_1E7}},
+            {.variants = ONLY(ONE_CORE), .values = {"1024", "1e2:1e6:x10,3e3:3e5:x10"}},
             {.variants = ONLY(ALL_CORES_FP64), .values = {"1024", "1e6"}},
             {.variants = SERIAL, .values = {"1024", "1e3"}},
             {.variants = ONLY(SCALAR), .values = {"32", "1e4"}},

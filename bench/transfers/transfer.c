@@ -215,8 +215,10 @@ const struct experiment transfer_experiment = {
              .max = GIB,
              .step = 4},
         },
-    .full = {{.variants = ALL_VARIANTS,
-              .values = {"pageable,pinned,mapped", "4:1GiB:x4,8KiB:32MiB:x4"}}},
+    /* The pageable rate is level from 64 MiB on, and copies of 1 GiB would add over a second. */
+    .full = {{.variants = ALL_VARIANTS & ~ONLY(ON_DEVICE),
+              .values = {"pageable", "4:256MiB:x4,8KiB:128MiB:x4"}},
+             {.variants = ALL_VARIANTS, .values = {"pinned,mapped", "4:1GiB:x4,8KiB:32MiB:x4"}}},
     .quick = {{.variants = ALL_VARIANTS, .values = {"pageable,pinned,mapped", "4:64MiB:x16"}},
               {.variants = ONLY(ON_DEVICE), .values = {NULL, "256MiB,1GiB"}}},
     .result = {.name = "gb_per_s", .unit = UNIT_GB_PER_S, .description = "bytes copied a second"},

@@ -8,6 +8,19 @@
 #include "tests/support/scratch.h"
 #include "tests/support/written.h"
 
+/* CHANGELOG.md says how to measure these. */
+static bool is_retired(const char *point)
+{
+    return words_have(WORDS("transfer h2d memory=pageable size_bytes=1073741824",
+                            "transfer d2h memory=pageable size_bytes=1073741824",
+                            "transfer both memory=pageable size_bytes=1073741824",
+                            "offload cpu-core flop_per_item=2 items=100000000",
+                            "offload cpu-core flop_per_item=32 items=100000000",
+                            "offload cpu-core flop_per_item=1024 items=3000000",
+                            "offload cpu-core flop_per_item=1024 items=10000000"),
+                      point);
+}
+
 static void expect_points_kept(const char *file, const char *line)
 {
     const struct outcome_of_program planned = command_run(all_experiments(), line);
@@ -16,7 +29,7 @@ static void expect_points_kept(const char *file, const char *line)
     size_t lost = 0;
     const char *first_lost = "";
     for (size_t i = 0; i < then.count; i++)
-        if (!words_have(now, then.items[i]) && lost++ == 0)
+        if (!words_have(now, then.items[i]) && !is_retired(then.items[i]) && lost++ == 0)
             first_lost = then.items[i];
     cr_expect_eq(lost, 0, "`%s` has lost %zu points, the first: %s", line, lost, first_lost);
 }
