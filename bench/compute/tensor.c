@@ -1,6 +1,7 @@
 #include "bench/compute/tensor_product.h"
 
-enum { BURST, DEPENDENT, SPARSE, SUSTAINED };
+/* Sparse products come last: after them, a sustained load is 3 to 5% slower in this process. */
+enum { BURST, DEPENDENT, SUSTAINED, SPARSE };
 enum { FORMAT, INSTRUCTION, DATA, WARPS };
 enum { RANDOM, ZEROS };
 
@@ -16,6 +17,8 @@ static const double DEPENDENT_US = 300;
 /* A sample so slow is taken three times, after two runs that check it: half a second in all. */
 enum { SUSTAINED_LAUNCHES = 10 };
 static const double SUSTAINED_LAUNCH_US = 10500;
+/* For the clock to come back from the power limit. */
+static const double RECOVERY_US = 100e3;
 
 /* Allowed between sound cards of one model, since the clock under this load follows the power that
  * the chip draws. */
@@ -127,6 +130,7 @@ static void measure(struct trial *trial, struct point point)
         /* Read under one more launch, while the load still lasts. */
         trial_launch(trial, &product.launch);
         trial_detail(trial, "power_w", trial_power_w(trial));
+        trial_rest(trial, RECOVERY_US);
     }
     report_factors(trial, &product, choice, rate.value);
 }
@@ -241,14 +245,14 @@ const struct experiment tensor_experiment = {
              .description =
                  "each instruction waits for the one before, in one warp an SM or, for wgmma, four",
              .without_axes = ONLY(WARPS)},
-            {.name = "sparse",
-             .description = "a burst in 8 warps an SM, with two of every four elements of one "
-                            "operand left out as zeros",
-             .without_axes = ONLY(WARPS)},
             {.name = "sustained",
              .description = "half a second without rest, in 8 warps an SM: by wgmma where the card "
                             "has it, else by mma.sync",
              .without_axes = ONLY(INSTRUCTION) | ONLY(WARPS)},
+            {.name = "sparse",
+             .description = "a burst in 8 warps an SM, with two of every four elements of one "
+                            "operand left out as zeros",
+             .without_axes = ONLY(WARPS)},
         },
     .axes = {{.name = "format",
               .unit = UNIT_TEXT,

@@ -138,7 +138,10 @@ Test(tensor, half_a_second_is_not_sampled_seven_times)
     words_add(&request.experiments, "tensor");
     const struct table *points = run_points(hollow_run(request), "tensor");
     words_free(&request.experiments);
-    const size_t last = table_rows(points) - 1;
+    size_t last = table_rows(points) - 1;
+    while (text_equal(table_text(points, last, "variant"), "sparse"))
+        last--;
+    cr_assert_lt(last, table_rows(points) - 1, "the sparse points must come after all others");
     cr_assert_str_eq(table_text(points, last, "variant"), "sustained");
     const double runs = 2 + table_number(points, last, "samples");
     cr_expect_float_eq(runs * table_number(points, last, "sample_us"), 500e3, 100e3);

@@ -13,9 +13,10 @@ static void measure(struct trial *trial, struct suite suite, const char *experim
                     struct words variants)
 {
     struct plan plan;
-    if (words_have(tried, experiment))
+    const char *key = variants.count > 0 ? variants.items[0] : experiment;
+    if (words_have(tried, key))
         return;
-    words_add(&tried, experiment);
+    words_add(&tried, key);
     if (!plan_make(suite, &(struct request){WORDS(experiment), variants, .quick = true}, &plan,
                    &(struct error){0}))
         return;
@@ -50,7 +51,11 @@ const struct constant *ceiling_of_dram(struct trial *trial, struct suite suite)
 const struct constant *ceiling_of_arithmetic(struct trial *trial, struct suite suite,
                                              struct ceiling ceiling)
 {
-    measure(trial, suite, ceiling.experiment, (struct words){0});
+    /* Sparse products raise what the user's later points draw, so they run only if asked for. */
+    const struct words variants = strstr(ceiling.constant, "sparse") ? WORDS("sparse", "burst")
+                                  : text_equal(ceiling.experiment, "tensor") ? WORDS("burst")
+                                                                             : (struct words){0};
+    measure(trial, suite, ceiling.experiment, variants);
     return constants_find(&measured, ceiling.constant);
 }
 
