@@ -22,7 +22,12 @@ static const double QUEUE_TRACING = 0.4, PYTHON_QUEUE_TRACING = 0.58, WAIT_TRACI
                     CALL_TRACING = 0.04, USUAL_LAUNCH_S = 5e-6;
 /* The host cannot be more calls ahead than the driver queues. */
 enum { QUEUED_CALLS = 1024 };
-enum { MOST_RUNNING = 256, PEER_WAITS = 8, CALL_KINDS = SITE_LOAD - SITE_LAUNCH + 1 };
+enum {
+    MOST_RUNNING = 256,
+    PEER_WAITS = 8,
+    NEAR_EVENTS = 16,
+    CALL_KINDS = SITE_LOAD - SITE_LAUNCH + 1
+};
 
 /* What the host did while the card was idle. */
 struct gap {
@@ -284,13 +289,24 @@ static void book_gap(struct walk *walk, const struct event *next, bool is_first_
     }
 }
 
+/* A library may clear its workspace between building a kernel and launching it. */
+static bool precedes_new_kernel(const struct walk *walk, const struct event *fill)
+{
+    const struct recording *recording = &walk->view->capture->recording;
+    const struct event *end = recording->events + recording->event_count;
+    for (const struct event *next = fill; next < end && next < fill + NEAR_EVENTS; next++)
+        if (walk->sites[next->site].kind <= SITE_COUNTED)
+            return !walk->has_run[walk->view->likeness->kernel_name[next->site]];
+    return false;
+}
+
 static bool note_use(struct walk *walk, const struct event *event)
 {
     const struct site *site = &walk->sites[event->site];
     bool *is_used = site->kind == SITE_COPY
                         ? &walk->has_copied[site->direction][size_class_of(event->bytes)]
                         : &walk->has_run[walk->view->likeness->kernel_name[event->site]];
-    const bool is_first = !*is_used;
+    const bool is_first = !*is_used || (is_fill(site) && precedes_new_kernel(walk, event));
     *is_used = true;
     return is_first;
 }

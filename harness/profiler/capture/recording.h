@@ -112,6 +112,11 @@ static inline bool is_work(enum site_kind kind)
     return kind <= SITE_COPY;
 }
 
+static inline bool is_fill(const struct site *site)
+{
+    return site->kind == SITE_COPY && site->direction == DIRECTION_FILL;
+}
+
 static inline bool is_call(enum site_kind kind)
 {
     return kind >= SITE_LAUNCH && kind <= SITE_LOAD;

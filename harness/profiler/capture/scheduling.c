@@ -143,6 +143,11 @@ struct schedule schedule_of(const struct lane_view *view, double launch_call_s)
                       fmax(0, event_end_ns(event) - fmax(done_ns, event->start_ns));
         if ((size_t)(event - recording->events) >= view->first_event)
             schedule.items[schedule.count++] = item;
+        /* The fills that prepare a kernel's first use are a part of it. */
+        for (size_t at = schedule.count; item.is_first_use && site->kind != SITE_COPY && at > 1 &&
+                                         is_fill(&recording->sites[schedule.items[at - 2].site]);
+             at--)
+            schedule.items[at - 2].is_first_use = true;
         *has = true;
         done_ns = fmax(done_ns, event_end_ns(event));
         stretch =

@@ -199,6 +199,17 @@ Test(accounts, no_lead_hides_the_round_trip_of_a_wait)
     capture_free(&capture);
 }
 
+Test(accounts, building_a_kernel_is_set_up_also_if_a_fill_comes_between)
+{
+    for (uint64_t name = 1; name <= 2; name++) {
+        struct capture capture =
+            RECORD(kernel(1, 0, 10), copy(DIRECTION_FILL, 64, 10, 11),
+                   copy(DIRECTION_FILL, 64, 9011, 9012), kernel(name, 9012, 9022));
+        EXPECT_US(capture.seconds[name == 2 ? ACCOUNT_SETUP : ACCOUNT_HOST], 9000);
+        capture_free(&capture);
+    }
+}
+
 Test(accounts, events_in_any_order_account_for_all_the_time)
 {
     enum { COUNT = 2000 };
