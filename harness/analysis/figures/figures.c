@@ -165,6 +165,18 @@ static bool any_cell(const struct table *points, const char *column)
     return false;
 }
 
+/* Traffic on the link cannot spoil an experiment that stays on the card. */
+static bool is_doubted_in(const struct run *run, const struct table *points)
+{
+    struct caveats caveats = caveats_of(run);
+    const size_t doubts = caveats.doubts.count;
+    caveats_free(&caveats);
+    bool is_apart = doubts == 1 && run_doubts(run) == DOUBT(DOUBT_BUSY_LINK) && points;
+    for (size_t row = 0; is_apart && row < table_rows(points); row++)
+        is_apart = row_subject(points, row) == SUBJECT_CARD;
+    return doubts > 0 && !is_apart;
+}
+
 static void print_runs(struct job job, struct runs runs, const char *experiment,
                        struct figure_options options)
 {
@@ -184,7 +196,8 @@ static void print_runs(struct job job, struct runs runs, const char *experiment,
         print_label(job, variable, name, has_math);
         fprintf(job.stream, "runs = runs . ' %zu'\nhas_points = has_points . ' %d'\n", i + 1,
                 has_points);
-        fprintf(job.stream, "has_doubts = has_doubts . ' %d'\n", run_is_doubted(&runs.items[i]));
+        fprintf(job.stream, "has_doubts = has_doubts . ' %d'\n",
+                is_doubted_in(&runs.items[i], points));
         free(variable);
         free(name);
     }

@@ -48,7 +48,9 @@ Test(plot, an_experiment_of_two_cards_takes_half_a_column_and_keeps_its_texts_on
         const char *path = strsep(&rest, "\n"), *figure = file_text(path);
         const double height = inches(figure, "height=");
         cr_expect_float_eq(inches(figure, "width="), 3.5, 0.01, "%s", path);
-        cr_expect(height < 5.2 || strstr(path, "overview.svg"), "%s: %g inches", path, height);
+        /* The key of doubts takes a line more. */
+        cr_expect(height < (strstr(figure, "doubted") ? 5.4 : 5.2) || strstr(path, "overview.svg"),
+                  "%s: %g inches", path, height);
         for (const char *text = figure; (text = strstr(text + 1, "<text transform="));)
             cr_expect(inches(text, "(") >= 0 && inches(text, "(") < 3.5 &&
                           inches(text, ",") > 0.06 && inches(text, ",") < height,
@@ -292,7 +294,7 @@ Test(plot, a_doubted_run_is_marked_in_every_key_and_named_on_standard_error)
 {
     const struct outcome_of_program outcome =
         WARPGAUGE("plot", "--out", scratch_path("out"), "--panels", "--name", "good", "--name",
-                  "bad", LATEST_H100, partly_doubted());
+                  "bad", LATEST_H200, partly_doubted());
     cr_expect(strstr(outcome.err, "Doubt about bad: throttled") &&
                   strstr(outcome.err, "Doubt about bad: other-process") &&
                   !strstr(outcome.err, "about good"),
@@ -316,10 +318,19 @@ Test(plot, the_figures_of_a_report_are_marked_too)
 
 Test(plot, clean_runs_have_no_word_of_doubt)
 {
-    const struct outcome_of_program outcome = WARPGAUGE(
-        "plot", "--out", scratch_path("out"), "--only", "bandwidth", LATEST_H100, LATEST_H200);
+    const struct outcome_of_program outcome =
+        WARPGAUGE("plot", "--out", scratch_path("out"), "--only", "bandwidth", H100, H200);
     cr_expect(outcome.status == 0 && !*outcome.err, "%s", outcome.err);
     cr_expect(!strstr(svg("bandwidth"), "doubt") && !strstr(svg("bandwidth"), CROSS));
+}
+
+Test(plot, a_busy_link_marks_only_the_figures_that_leave_the_card)
+{
+    struct run *run = loaded(H100_OF_1_1);
+    run_set_metadata(run, "doubts", "busy-link");
+    PLOT("--only", "transfer", "--only", "overlap", "--only", "stride", saved(run, "busy"));
+    cr_expect(strstr(svg("transfer"), "(doubted)") && strstr(svg("overlap"), "(doubted)"));
+    cr_expect(!strstr(svg("stride"), "doubt"));
 }
 
 Test(plot, the_key_of_a_tensor_panel_of_bars_has_no_circles)
