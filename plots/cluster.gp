@@ -13,9 +13,7 @@ call 'panel.gp' 'One thread chases in shared memory'
 y = 'gb_per_s'
 y_label = 'rate (GB/s)'
 log_x = 2
-log_y = 10
 call 'curve.gp' 'own' 'variant("own") && is("access", "stream")'
 call 'curve.gp' 'neighbour’s' 'variant("neighbour") && is("access", "stream")'
-call 'note.gp' (finding('%s cycles for 512 bytes in a pair', 'cluster_read_cycles'))
 call 'curve.gp' 'through L2' 'variant("l2") && is("access", "stream")'
 call 'panel.gp' 'All threads read shared memory'

@@ -22,8 +22,7 @@ x_label = 'memory spanned'
 # A miss in the TLB adds a few percent.
 y_from = NaN
 bytes_x = 1
-call 'curve.gp' 'pages' 'variant("pages")'
+call 'curve.gp' '' '(variant("pages") || variant("many-pages"))'
 call 'note.gp' (scaled_finding('the TLB reaches %s MiB', 'tlb_reach_bytes', 2.0 ** -20))
-call 'curve.gp' 'many pages' 'variant("many-pages")'
 call 'note.gp' (scaled_finding('the next level reaches %s GiB', 'tlb_second_reach_bytes', 2.0 ** -30))
 call 'panel.gp' 'From L2, over ever more pages'

@@ -24,5 +24,5 @@ if (has_dependent) {
     y_label = 'time a kernel (µs)'
     scale = '1.0 / 128'
     call 'curve.gp' '' (x . ' && is("kernels", "128")')
-    call 'panel.gp' 'Dependent launch'
+    call 'panel.gp' 'Dependent launch, in a chain of 128'
 }

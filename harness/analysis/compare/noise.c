@@ -9,6 +9,8 @@
 /* What a figure depends on. Chips of one model have the same clocks, but differ in which SMs and
  * slices of L2 are switched off, and so in the way from one to another. */
 static const double BY_CLOCKS = 0.03, BY_DISTANCE = 0.045, BY_LAYOUT = 0.125;
+/* Each chip has its own voltage and leakage. */
+static const double BY_VOLTAGE = 0.2;
 /* A call that takes twice as long must still be a loss. */
 static const double BY_HOST_MEMORY = 0.25, BY_HOST_CALLS = 0.85;
 /* What a run saw: a clock that followed the chip's power, or a host that held its copies back. */
@@ -39,6 +41,8 @@ static double usual_noise(const struct constant *figure)
     if (figure->subject != SUBJECT_CARD)
         return is_rate && (is_ceiling || figure->subject == SUBJECT_HOST) ? BY_HOST_MEMORY
                                                                           : BY_HOST_CALLS;
+    if (text_equal(figure->unit, unit_name(UNIT_PJ)))
+        return BY_VOLTAGE;
     if ((is_ceiling && is_rate) || stays_within_an_sm(figure))
         return BY_CLOCKS;
     return is_ceiling ? BY_DISTANCE : BY_LAYOUT;

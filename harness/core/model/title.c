@@ -37,6 +37,8 @@ static const char *spelled_out(const char *word)
         {"p50", "(median)"},
         {"p99", "(99th percentile)"},
         {"mma", "mma.sync"},
+        {"pj", "energy"},
+        {"flop", "FLOP"},
         {"memcpy", "copy within the device"},
     };
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
@@ -72,6 +74,8 @@ static const char *whole_title(const char *name)
         {"cpu_gb_per_s", "CPU memory, all cores"},
         {"cpu_core_gb_per_s", "CPU memory, one core"},
         {"cpu_core_gflop_per_s", "CPU FP32, one core"},
+        {"cluster_read_cycles", "Cluster read of 512 bytes"},
+        {"tensor_map_speedup", "Speed-up by a tensor map and eight stages"},
         {"loaded_sm_mhz", "SM clock under load"},
     };
     for (size_t i = 0; i < COUNT_OF(titles); i++)

@@ -147,3 +147,14 @@ Test(compare, a_label_stays_text_in_every_format)
     cr_expect_null(strchr(WARPGAUGE("compare", H100, odd).out, '\033'));
     cr_expect_null(strchr(WARPGAUGE("show", odd).out, '\033'));
 }
+
+Test(compare, an_energy_may_differ_between_sound_chips_as_a_point_too)
+{
+    struct run *run = loaded(LATEST_H200);
+    struct table *points = (struct table *)run_points(run, "energy");
+    set_cell(points, 0, "energy_pj",
+             kept(text_format("%g", 0.9 * table_number(points, 0, "energy_pj"))));
+    const char *table =
+        WARPGAUGE("compare", "--points", "--only", "energy", LATEST_H200, saved(run, "cooler")).out;
+    cr_expect(strstr(table, "0.900  unclear"), "%s", table);
+}
