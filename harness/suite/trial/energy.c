@@ -17,7 +17,8 @@ static const double OLDEST_IDLE_SECONDS = 1.5;
 
 struct load {
     const struct measurement *measurement;
-    double start_seconds, run_seconds, runs;
+    double start_seconds, run_seconds;
+    size_t runs;
 };
 
 struct step {
@@ -28,7 +29,7 @@ static void keep_queued(struct trial *trial, struct load *load)
 {
     const double runs =
         (clock_seconds() + QUEUED_SECONDS - load->start_seconds) / load->run_seconds;
-    for (; load->runs < runs; load->runs++)
+    for (; (double)load->runs < runs; load->runs++)
         work_run(trial, load->measurement);
 }
 
@@ -86,7 +87,7 @@ double energy_sample(struct trial *trial, const struct measurement *measurement,
     if (!(power_w > idle_w))
         trial_skip(trial, "the card draws no more under this load than it did when idle");
 
-    *run_us = load_us / load.runs;
+    *run_us = load_us / (double)load.runs;
     trial_detail(trial, "power_w", power_w);
     trial_detail(trial, "idle_power_w", idle_w);
     trial_detail(trial, "giga_per_s", measurement->amount / *run_us / 1e3);
