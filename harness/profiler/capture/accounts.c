@@ -5,6 +5,7 @@
 #include "harness/profiler/capture/accounts.h"
 
 #include "harness/core/base/memory.h"
+#include "harness/profiler/capture/tracing_cost.h"
 
 #include <stdlib.h>
 
@@ -15,11 +16,6 @@ static const double HOST_WORK_S = 50e-6, PYTHON_DISPATCH_S = 500e-6;
 static const double LEAST_GAP_S = 1e-6, LEAST_WAITED_GAP_S = 5e-6;
 /* The card writes the times of traced work before and after it. */
 static const double COPY_TRACING_S = 1e-6, KERNEL_TRACING_S = 0.3e-6;
-/* What CUPTI adds to a call that queues work, to a wait and to any other, as shares of a traced
- * launch's call. That call is timed in the program, so they follow its host and the state of its
- * caches. An interpreter also loses what tracing pushed out of those. */
-static const double QUEUE_TRACING = 0.4, PYTHON_QUEUE_TRACING = 0.58, WAIT_TRACING = 0.2,
-                    CALL_TRACING = 0.04, USUAL_LAUNCH_S = 5e-6;
 /* The host cannot be more calls ahead than the driver queues. */
 enum { QUEUED_CALLS = 1024 };
 enum {
@@ -377,15 +373,6 @@ static void take_work(struct walk *walk, const struct event *event, size_t index
         walk->last = event;
 }
 
-double tracing_cost_s(const struct site *call, double launch_call_s, bool is_python)
-{
-    const bool queues = call->kind == SITE_LAUNCH || call->kind == SITE_COPY_CALL;
-    const double share = queues ? (is_python ? PYTHON_QUEUE_TRACING : QUEUE_TRACING)
-                         : call->kind == SITE_WAIT ? WAIT_TRACING
-                                                   : CALL_TRACING;
-    return call->own_s / fmax(1, call->count) + launch_call_s * share;
-}
-
 static void take_call(struct walk *walk, const struct event *event, enum bearing bearing)
 {
     const struct site *site = &walk->sites[event->site];
@@ -466,23 +453,6 @@ static void take(struct walk *walk, const struct event *event, size_t index)
         take_sample(walk, event);
 }
 
-/* A longer call waited for room in the queue, or loaded its kernel. */
-static double launch_call_s(const struct lane_view *view)
-{
-    const struct recording *recording = &view->capture->recording;
-    struct times times = {0};
-    for (const struct event *event = recording->events;
-         event < recording->events + recording->event_count; event++)
-        if (recording->sites[event->site].kind == SITE_LAUNCH &&
-            !recording->sites[event->site].in_graph && view->bearings[event->site] == BEARING_OWN &&
-            1e-9 * event->duration_ns < HOST_WORK_S)
-            times_add(&times, 1e-9 * event->duration_ns);
-    const double seconds =
-        times.count > 0 ? median_of(times.seconds, times.count).value : USUAL_LAUNCH_S;
-    free(times.seconds);
-    return seconds;
-}
-
 struct accounts *accounts_of(const struct lane_view *view)
 {
     const struct recording *recording = &view->capture->recording;
@@ -496,7 +466,7 @@ struct accounts *accounts_of(const struct lane_view *view)
         .weight = 1,
         .sample_weight = 1,
         .step_weight = 1,
-        .launch_call_s = launch_call_s(view),
+        .launch_call_s = tracing_launch_call_s(recording, view->bearings),
         .noted = (const struct event **)allocate(recording->event_count, sizeof(struct event *)),
         .has_run = allocate(recording->site_count, sizeof(bool)),
         .is_whole = true};

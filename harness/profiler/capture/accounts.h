@@ -45,6 +45,3 @@ struct accounts {
 
 struct accounts *accounts_of(const struct lane_view *view);
 void accounts_free(struct accounts *accounts);
-
-/* What tracing adds to one call of that site. */
-double tracing_cost_s(const struct site *call, double launch_call_s, bool is_python);

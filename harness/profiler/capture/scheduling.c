@@ -2,6 +2,7 @@
 
 #include "harness/core/base/memory.h"
 #include "harness/core/model/libraries.h"
+#include "harness/profiler/capture/tracing_cost.h"
 
 #include <stdlib.h>
 
