@@ -137,7 +137,7 @@ static char *shortened(const char *name, size_t width)
 static char *short_name(const struct run *run, size_t width)
 {
     const size_t beside_mark = width - strlen(" (#1, doubted)");
-    return shortened(run->name, text_width(run->name) > beside_mark && run_is_doubted(run)
+    return shortened(run->name, text_width(run->name) > beside_mark && run_is_doubted(run, NULL)
                                     ? beside_mark
                                     : width);
 }
@@ -165,18 +165,6 @@ static bool any_cell(const struct table *points, const char *column)
     return false;
 }
 
-/* Traffic on the link cannot spoil an experiment that stays on the card. */
-static bool is_doubted_in(const struct run *run, const struct table *points)
-{
-    struct caveats caveats = caveats_of(run);
-    const size_t doubts = caveats.doubts.count;
-    caveats_free(&caveats);
-    bool is_apart = doubts == 1 && run_doubts(run) == DOUBT(DOUBT_BUSY_LINK) && points;
-    for (size_t row = 0; is_apart && row < table_rows(points); row++)
-        is_apart = row_subject(points, row) == SUBJECT_CARD;
-    return doubts > 0 && !is_apart;
-}
-
 static void print_runs(struct job job, struct runs runs, const char *experiment,
                        struct figure_options options)
 {
@@ -197,7 +185,7 @@ static void print_runs(struct job job, struct runs runs, const char *experiment,
         fprintf(job.stream, "runs = runs . ' %zu'\nhas_points = has_points . ' %d'\n", i + 1,
                 has_points);
         fprintf(job.stream, "has_doubts = has_doubts . ' %d'\n",
-                is_doubted_in(&runs.items[i], points));
+                run_is_doubted(&runs.items[i], points));
         free(variable);
         free(name);
     }

@@ -217,10 +217,13 @@ void caveats_free(struct caveats *caveats)
     pool_free(&caveats->pool);
 }
 
-bool run_is_doubted(const struct run *run)
+bool run_is_doubted(const struct run *run, const struct table *points)
 {
     struct caveats caveats = caveats_of(run);
-    const bool is_doubted = caveats.doubts.count > 0;
+    const size_t doubts = caveats.doubts.count;
     caveats_free(&caveats);
-    return is_doubted;
+    bool is_apart = points && doubts == 1 && run_doubts(run) == DOUBT(DOUBT_BUSY_LINK);
+    for (size_t row = 0; is_apart && row < table_rows(points); row++)
+        is_apart = row_subject(points, row) == SUBJECT_CARD;
+    return doubts > 0 && !is_apart;
 }

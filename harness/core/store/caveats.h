@@ -22,8 +22,9 @@ char *run_describe_unrecorded(const struct run *run, const char *name);
 char *run_describe_mma_only(const struct run *run, const char *name);
 /* Whether the power limit held the clock down at any time during that experiment. */
 bool run_met_power_limit(const struct run *run, const char *experiment);
-/* Whether its caveats hold any doubt, be it only a failed point or an early end. */
-bool run_is_doubted(const struct run *run);
+/* Whether its caveats hold any doubt, be it only a failed point or an early end. A busy link
+ * alone does not count for `points` that all stay on the card; they may be NULL. */
+bool run_is_doubted(const struct run *run, const struct table *points);
 /* The doubts of all its points and constants. */
 doubt_set run_doubts(const struct run *run);
 /* By run.csv or by the points that were read, whichever has more. If one was read, *first_note is

@@ -115,6 +115,13 @@ static bool uses_jax(const struct recording *recording)
     return false;
 }
 
+/* The fills that prepare a kernel's first use are a part of it. */
+static void mark_last_fills_as_first_use(struct schedule *schedule, const struct site *sites)
+{
+    for (size_t at = schedule->count; at > 0 && is_fill(&sites[schedule->items[at - 1].site]); at--)
+        schedule->items[at - 1].is_first_use = true;
+}
+
 struct schedule schedule_of(const struct lane_view *view, double launch_call_s)
 {
     const struct recording *recording = &view->capture->recording;
@@ -142,13 +149,10 @@ struct schedule schedule_of(const struct lane_view *view, double launch_call_s)
         /* Work that runs beside earlier work takes only the time that it adds. */
         item.card_s = 1e-9 * untraced_share(recording, site) *
                       fmax(0, event_end_ns(event) - fmax(done_ns, event->start_ns));
+        if (item.is_first_use && site->kind != SITE_COPY)
+            mark_last_fills_as_first_use(&schedule, recording->sites);
         if ((size_t)(event - recording->events) >= view->first_event)
             schedule.items[schedule.count++] = item;
-        /* The fills that prepare a kernel's first use are a part of it. */
-        for (size_t at = schedule.count; item.is_first_use && site->kind != SITE_COPY && at > 1 &&
-                                         is_fill(&recording->sites[schedule.items[at - 2].site]);
-             at--)
-            schedule.items[at - 2].is_first_use = true;
         *has = true;
         done_ns = fmax(done_ns, event_end_ns(event));
         stretch =
