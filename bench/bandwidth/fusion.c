@@ -78,13 +78,30 @@ static struct point control(struct point point)
     return point;
 }
 
+/* One graph's small kernels are 1% slower than the next graph's, by chance. So this is the mean
+ * over the chains of all lengths, and its interval is their range. */
+static struct estimate mean_kernel_us(struct results *results, struct point chain)
+{
+    const struct series chains = results_series(results, chain, OPERATIONS, 1, HUGE_VAL);
+    double sum_us = 0;
+    for (size_t i = 0; i < chains.count; i++)
+        sum_us += chains.y[i] /= chains.x[i];
+    struct estimate kernel_us = median_of(chains.y, chains.count);
+    kernel_us.value = sum_us / (double)chains.count;
+    return kernel_us;
+}
+
 static void fit(struct results *results)
 {
     const struct point large = {CHAIN, {QUOTED_OPERATIONS, LARGE_BYTES}},
                        small = {CHAIN, {QUOTED_OPERATIONS, SMALL_BYTES}},
                        one_operation = {FUSED, {1, LARGE_BYTES}};
     results_add_constant(results, "fusion_speedup", results_slowdown(results, large));
-    results_add_constant(results, "fusion_small_speedup", results_slowdown(results, small));
+    const struct estimate chain_us =
+        estimate_scale(mean_kernel_us(results, small), QUOTED_OPERATIONS);
+    results_add_fitted_ratio(results, "fusion_small_speedup",
+                             estimate_ratio(chain_us, results_at(results, control(small))),
+                             chain_us.value);
     results_add_constant(
         results, "fused_kernel_slowdown",
         estimate_ratio(results_at(results, control(large)), results_at(results, one_operation)));
@@ -124,6 +141,7 @@ const struct experiment fusion_experiment = {
              {.variants = ONLY(FUSED), .values = {"32:128:x2", "64KiB,256MiB"}},
              {.variants = ALL_VARIANTS, .values = {"8", "16KiB:256MiB:x4"}}},
     .quick = {{.variants = ALL_VARIANTS, .values = {"8", "64KiB,256MiB"}},
+              {.variants = ONLY(CHAIN), .values = {"1:16:x2", "64KiB"}},
               {.variants = ONLY(FUSED), .values = {"1", "256MiB"}}},
     .result = {.name = "time_us", .unit = UNIT_US, .description = "time for all the operations"},
     .details = {{.name = "moved_gb_per_s",

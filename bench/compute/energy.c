@@ -9,9 +9,6 @@ enum { VECTOR_BYTES = ENERGY_VECTOR_WORDS * sizeof(uint32_t), LINE_BYTES = 128 }
 
 static const double LAUNCH_US = 1000;
 
-/* Allowed between sound cards of one model, since each chip has its own voltage and leakage. */
-enum { CHIP_SPREAD_PCT = 20 };
-
 struct chains {
     struct energy_arithmetic_args args;
     bool is_fp64;
@@ -194,7 +191,7 @@ static void fit(struct results *results)
 #define ENERGY(name_, unit_, description_)                                                         \
     {                                                                                              \
         .name = (name_), .unit = (unit_), .better = BETTER_LOWER, .kind = KIND_FIT,                \
-        .description = (description_), .spread_pct = CHIP_SPREAD_PCT                               \
+        .description = (description_)                                                              \
     }
 
 const struct experiment energy_experiment = {

@@ -8,8 +8,8 @@ enum { CHASE, STREAM };
 enum { CHASE_ROUNDS = 512, ROUNDS_ONCE = 2 };
 /* For each block. SMs contend for their links by chance, which only a long stream evens out. */
 enum { PROBE_BYTES = 8 * MIB, STREAM_BYTES = 64 * MIB };
-/* Larger clusters leave SMs unused, and how many depends on the single chip. */
-enum { QUOTED_CLUSTER = 2 };
+/* The cluster sizes of the constants. In pairs, a stream's rate differs by 2% between launches. */
+static const double QUOTED_BLOCKS[] = {[CHASE] = 2, [STREAM] = 4};
 enum { THREAD_ROUND_BYTES = CLUSTER_ROUND_LOADS * CLUSTER_VECTOR_BYTES };
 enum { WARP_LOAD_BYTES = WARP_LANES * CLUSTER_VECTOR_BYTES };
 
@@ -128,7 +128,7 @@ static struct point control(struct point point)
 
 static struct estimate cycles_of(const struct results *results, unsigned variant, unsigned access)
 {
-    return results_at(results, (struct point){variant, {access, QUOTED_CLUSTER}});
+    return results_at(results, (struct point){variant, {access, QUOTED_BLOCKS[access]}});
 }
 
 static void fit(struct results *results)
@@ -172,7 +172,7 @@ const struct experiment cluster_experiment = {
         },
     .full = {{.variants = ALL_VARIANTS, .values = {"chase,stream", "2,4,8"}}},
     .quick = {{.variants = ALL_VARIANTS, .values = {"chase", "2"}},
-              {.variants = ONLY(OWN) | ONLY(NEIGHBOUR), .values = {"stream", "2"}}},
+              {.variants = ONLY(OWN) | ONLY(NEIGHBOUR), .values = {"stream", "4"}}},
     .result = {.name = "cycles",
                .unit = UNIT_CYCLES,
                .description =
@@ -199,7 +199,7 @@ const struct experiment cluster_experiment = {
              .better = BETTER_LOWER,
              .kind = KIND_COST,
              .description = "An SM's time for each 512 bytes from the other block's shared memory, "
-                            "while all SMs stream in clusters of 2"},
+                            "while the card is full of clusters of 4 that stream"},
             {.name = "cluster_latency_speedup",
              .unit = UNIT_RATIO,
              .better = BETTER_NEITHER,

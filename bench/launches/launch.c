@@ -18,10 +18,14 @@ enum { KERNELS };
 enum { LONG_CHAIN = 64, QUOTED_CHAIN = 256 };
 /* A stream holds about twice as many, and then makes the host wait. */
 enum { MOST_KERNELS_AHEAD = 512 };
+/* A kernel's time differs by up to 15% with where its words lie in L2, so a chain walks through
+ * many places. */
+enum { PLACES = 1024 };
 
 struct chain {
     unsigned variant, kernels;
     const uint32_t *in;
+    /* The last kernel writes the first of the places here. */
     uint32_t *out;
     /* How long the host took to queue the last chain. */
     double *queuing_us;
@@ -55,11 +59,12 @@ static void queue_chain(struct trial *trial, const void *context)
     const uint32_t steps_each = chain->variant == FUSED ? chain->kernels : 1;
     struct advance_args args = {chain->out, chain->in, ADVANCE_THREADS, recurrence_of(steps_each)};
     const struct launch launch = launch_for(chain->variant, &args);
-    for (unsigned done = 0; done < chain->kernels; done += steps_each) {
-        if (chain->variant == WAITING && done > 0)
+    for (unsigned left = chain->kernels; left > 0; left -= steps_each) {
+        if (chain->variant == WAITING && left < chain->kernels)
             trial_wait(trial, 0);
+        args.out = chain->out + (size_t)(left - steps_each) % PLACES * ADVANCE_THREADS;
         trial_launch(trial, &launch);
-        args.in = chain->out;
+        args.in = args.out;
     }
 }
 
@@ -94,7 +99,9 @@ static void measure(struct trial *trial, struct point point)
     const bool ahead = is_ahead(point.variant);
     double queuing_us = 0;
     const struct chain chain = {point.variant, (unsigned)point.keys[KERNELS], in.data,
-                                trial_buffer(trial, bytes), &queuing_us};
+                                trial_buffer(trial, PLACES * bytes), &queuing_us};
+    /* Or a kernel that ran out of turn could find the right words from the point before. */
+    trial_zero(trial, chain.out, PLACES * bytes);
     if (is_graph(point.variant))
         trial_record_graph(trial, queue_chain, &chain);
     const struct estimate time_us = trial_measure(
