@@ -257,6 +257,6 @@ const struct experiment energy_experiment = {
         },
     .measure = measure,
     .fit = fit,
-    .seconds = 6,
+    .seconds = 5,
     .is_slow = true,
 };

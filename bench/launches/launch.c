@@ -21,6 +21,7 @@ enum { MOST_KERNELS_AHEAD = 512 };
 /* A kernel's time differs by up to 15% with where its words lie in L2, so a chain walks through
  * many places. */
 enum { PLACES = 1024 };
+enum { TWO_STREAM_ROUNDS = 128 };
 
 struct chain {
     unsigned variant, kernels;
@@ -90,6 +91,24 @@ static void queue_ahead(struct trial *trial, const void *context)
     *((const struct chain *)context)->queuing_us = (clock_seconds() - start) * 1e6;
 }
 
+/* Once two streams have often waited for each other, graphs are up to a fifth slower for the rest
+ * of the process. Other experiments bring that about, so a run without them must too. */
+static void use_two_streams(struct trial *trial, const struct chain *chain)
+{
+    for (unsigned round = 0; round < TWO_STREAM_ROUNDS; round++) {
+        trial_order(trial, 0, 1);
+        for (unsigned stream = 0; stream < 2; stream++) {
+            const struct advance_args args = {chain->out + (size_t)stream * ADVANCE_THREADS,
+                                              chain->in, ADVANCE_THREADS, recurrence_of(1)};
+            struct launch launch = launch_for(QUEUED, &args);
+            launch.stream = stream;
+            trial_launch(trial, &launch);
+        }
+        trial_order(trial, 1, 0);
+        trial_wait(trial, 0);
+    }
+}
+
 static void measure(struct trial *trial, struct point point)
 {
     const struct launch launch = launch_for(point.variant, NULL);
@@ -100,6 +119,8 @@ static void measure(struct trial *trial, struct point point)
     double queuing_us = 0;
     const struct chain chain = {point.variant, (unsigned)point.keys[KERNELS], in.data,
                                 trial_buffer(trial, PLACES * bytes), &queuing_us};
+    if (is_graph(point.variant) && !trial_is_once(trial))
+        use_two_streams(trial, &chain);
     /* Or a kernel that ran out of turn could find the right words from the point before. */
     trial_zero(trial, chain.out, PLACES * bytes);
     if (is_graph(point.variant))

@@ -98,8 +98,9 @@ static bool warm_up(struct device_context *device, double warm_up_us, struct err
 
 bool device_open(struct device_context *device, unsigned index, bool warms_up, struct error *error)
 {
-    *device =
-        (struct device_context){.last_reading_seconds = -HUGE_VAL, .clock.seconds = -HUGE_VAL};
+    *device = (struct device_context){.opened_seconds = clock_seconds(),
+                                      .last_reading_seconds = -HUGE_VAL,
+                                      .clock.seconds = -HUGE_VAL};
     if (!gpu_count(&device->visible_cards, error) || !gpu_describe(index, &device->card, error))
         return false;
     device->host = host_describe("", device->card.pci_address);

@@ -17,6 +17,7 @@ enum { PROGRAM_STARTS = 3 };
 struct device_context {
     struct card card;
     struct host host;
+    double opened_seconds;
 
     struct card_status status;
     /* Before any work. */

@@ -8,7 +8,9 @@
 
 /* The counter trails the load by some 10 ms. */
 static const double SETTLE_SECONDS = 0.02;
-/* A step is seen 1 or 2 ms off, which is under 1% of two periods. */
+/* A program that has just ended can leave the card drawing 13% more, for about a second. */
+static const double AFTER_OPENING_SECONDS = 2.5;
+/* A step is seen up to 1.5 ms off, which is under 1% of two periods. */
 static const double SPAN_SECONDS = 0.15, LONGEST_STEP_SECONDS = 2;
 /* Asking for the counter takes 3 ms, and now and then ten times as long. */
 static const double QUEUED_SECONDS = 0.04;
@@ -53,7 +55,9 @@ static struct step step_after(struct trial *trial, struct load *load, double ear
 
 static double steady_power_w(struct trial *trial, struct load *load)
 {
-    const struct step first = step_after(trial, load, clock_seconds() + SETTLE_SECONDS),
+    const double settled_seconds = fmax(clock_seconds() + SETTLE_SECONDS,
+                                        trial->device->opened_seconds + AFTER_OPENING_SECONDS);
+    const struct step first = step_after(trial, load, settled_seconds),
                       last = step_after(trial, load, first.seconds + SPAN_SECONDS);
     return (last.joules - first.joules) / (last.seconds - first.seconds);
 }

@@ -131,6 +131,7 @@ double sensors_energy_j(void)
     if (floor(fake.now_us / fake.energy_step_us) != step) {
         step = floor(fake.now_us / fake.energy_step_us);
         joules = ((FAKE_IDLE_W + fake.extra_idle_w) * fake.now_us +
+                  FAKE_IDLE_W * fmin(fake.now_us, fake.raised_until_us) +
                   (FAKE_POWER_W - FAKE_IDLE_W) * fake.busy_us) /
                  1e6;
     }
