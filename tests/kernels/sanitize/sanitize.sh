@@ -60,6 +60,8 @@ for kernel in "${kernels[@]}"; do
     atomics) sweep=(--quick --set "type=int32,fp32") ;;
     *) sweep=(--quick) ;;
     esac
+    # In CUDA 13.0's racecheck a multicast faults if it is not the kernel that is checked.
+    [[ $kernel != async_copy_sum ]] || sweep+=(--variant plain --variant cp-async --variant bulk --variant tensor-map)
     check "racecheck-$kernel" --tool racecheck --kernel-name "kns=$kernel" \
         "$first_blocks" run "$owner" "${sweep[@]}" &
 done
