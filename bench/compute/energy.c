@@ -2,7 +2,9 @@
 #include "bench/common/counters.h"
 #include "bench/compute/tensor_product.h"
 
-enum { FP32, FP64, TENSOR, L2, DRAM, DIVERGENT, STRIDED };
+/* The two sides of a ratio run close together, at one heat. Tensor products come last, since they
+ * raise what the points after them draw. */
+enum { FP32, DIVERGENT, FP64, L2, DRAM, STRIDED, TENSOR, VARIANTS };
 enum { DATA };
 enum { RANDOM, ZEROS };
 enum { VECTOR_BYTES = ENERGY_VECTOR_WORDS * sizeof(uint32_t), LINE_BYTES = 128 };
@@ -175,14 +177,14 @@ static void measure(struct trial *trial, struct point point)
 
 static void fit(struct results *results)
 {
-    static const char *const names[] = {"fp32_pj_per_flop", "fp64_pj_per_flop",
-                                        "tensor_fp16_pj_per_flop", "l2_pj_per_byte",
-                                        "dram_pj_per_byte"};
-    struct estimate pj[STRIDED + 1];
+    struct estimate pj[VARIANTS];
     for (unsigned variant = 0; variant < COUNT_OF(pj); variant++)
         pj[variant] = results_at(results, (struct point){variant, {RANDOM}});
-    for (unsigned variant = 0; variant < COUNT_OF(names); variant++)
-        results_add_constant(results, names[variant], pj[variant]);
+    results_add_constant(results, "fp32_pj_per_flop", pj[FP32]);
+    results_add_constant(results, "fp64_pj_per_flop", pj[FP64]);
+    results_add_constant(results, "tensor_fp16_pj_per_flop", pj[TENSOR]);
+    results_add_constant(results, "l2_pj_per_byte", pj[L2]);
+    results_add_constant(results, "dram_pj_per_byte", pj[DRAM]);
     results_add_constant(results, "divergent_energy_ratio",
                          estimate_ratio(pj[DIVERGENT], pj[FP32]));
     results_add_constant(results, "strided_energy_ratio", estimate_ratio(pj[STRIDED], pj[DRAM]));
@@ -207,19 +209,19 @@ const struct experiment energy_experiment = {
     .variants =
         {
             {.name = "fp32", .description = "FP32 multiply-adds, as two operations each"},
+            {.name = "divergent", .description = "as fp32, with a warp's lanes taking 32 turns"},
             {.name = "fp64", .description = "FP64 multiply-adds"},
-            {.name = "tensor", .description = "FP16 products, by the fastest tensor instruction"},
             {.name = "l2", .description = "dense reads of a buffer that stays in L2"},
             {.name = "dram", .description = "dense reads from DRAM"},
-            {.name = "divergent", .description = "as fp32, with a warp's lanes taking 32 turns"},
             {.name = "strided", .description = "as dram, using 16 bytes of every 128"},
+            {.name = "tensor", .description = "FP16 products, by the fastest tensor instruction"},
         },
     .axes = {{.name = "data",
               .unit = UNIT_TEXT,
               .description = "the operands, or what the buffer holds",
               .choices = {"random", "zeros"}}},
     .full = {{.variants = ALL_VARIANTS, .values = {"random"}},
-             {.variants = ONLY(DIVERGENT) - 1, .values = {"zeros"}}},
+             {.variants = ALL_VARIANTS & ~(ONLY(DIVERGENT) | ONLY(STRIDED)), .values = {"zeros"}}},
     .quick = {{.variants = ONLY(FP32) | ONLY(DRAM), .values = {"random"}}},
     .counted = {{.variants = ONLY(FP32) | ONLY(L2) | ONLY(DRAM) | ONLY(DIVERGENT) | ONLY(STRIDED),
                  .values = {"random"}}},

@@ -153,7 +153,8 @@ struct chain_cost {
     struct estimate first_us, further_us;
 };
 
-/* A median over the long chains: least squares would see the longest alone. */
+/* A median over the long chains, which outvotes a busy host. In a dependent graph the cost still
+ * grows with the length, and only the longest chain repeats well. */
 static struct chain_cost fit_chain(struct results *results, unsigned variant)
 {
     const struct point single = {variant, {1}};
@@ -161,7 +162,8 @@ static struct chain_cost fit_chain(struct results *results, unsigned variant)
     const struct series series = results_series(results, single, KERNELS, LONG_CHAIN, HUGE_VAL);
     for (size_t i = 0; i < series.count; i++)
         series.y[i] = (series.y[i] - first_us.value) / (series.x[i] - 1);
-    return (struct chain_cost){first_us, median_of(series.y, series.count)};
+    const size_t left_out = variant == DEPENDENT_GRAPH && series.count > 0 ? series.count - 1 : 0;
+    return (struct chain_cost){first_us, median_of(series.y + left_out, series.count - left_out)};
 }
 
 static double model(const struct results *results, struct point point, const void *costs)
@@ -228,6 +230,7 @@ const struct experiment launch_experiment = {
     .full = {{.variants = ALL_VARIANTS, .values = {"1:1024:x2"}}},
     .quick = {{.variants = ONLY(WAITING) | ONLY(QUEUED) | ONLY(GRAPH) | ONLY(DEPENDENT_GRAPH),
                .values = {"1,128,256"}},
+              {.variants = ONLY(DEPENDENT_GRAPH), .values = {"1024"}},
               {.variants = ONLY(AHEAD) | ONLY(DEPENDENT_AHEAD), .values = {"128"}},
               {.variants = ONLY(FUSED), .values = {"256"}}},
     .result = {.name = "time_us", .unit = UNIT_US, .description = "time for the whole chain"},
