@@ -56,7 +56,12 @@ Test(energy, idle_power_is_read_again_once_it_is_old)
 
 Test(energy, what_the_program_before_left_behind_does_not_count)
 {
-    fake.raised_for_us = 0.4e6;
-    fake.energy_step_us = 100e3;
-    expect_the_fakes_energy();
+    static const double raised_us[] = {0.4e6, 3.1e6};
+    for (size_t i = 0; i < COUNT_OF(raised_us); i++) {
+        close_fake();
+        open_fake();
+        fake.raised_until_us = fake.now_us + raised_us[i];
+        fake.energy_step_us = 100e3;
+        expect_the_fakes_energy();
+    }
 }

@@ -8,8 +8,8 @@
 
 /* The counter trails the load by some 10 ms. */
 static const double SETTLE_SECONDS = 0.02;
-/* The program before can leave the card drawing 13% more. Rest does not end that, but work does. */
-static const double WORK_AFTER_OPENING_SECONDS = 1.5;
+/* The program before can leave the card drawing 13% more, for some 3 s. */
+static const double AFTER_OPENING_SECONDS = 6;
 /* A step is seen up to 1.5 ms off, which is under 1% of two periods. */
 static const double SPAN_SECONDS = 0.15, LONGEST_STEP_SECONDS = 2;
 /* Asking for the counter takes 3 ms, and now and then ten times as long. */
@@ -55,7 +55,9 @@ static struct step step_after(struct trial *trial, struct load *load, double ear
 
 static double steady_power_w(struct trial *trial, struct load *load)
 {
-    const struct step first = step_after(trial, load, clock_seconds() + SETTLE_SECONDS),
+    const double settled_seconds = fmax(clock_seconds() + SETTLE_SECONDS,
+                                        trial->device->opened_seconds + AFTER_OPENING_SECONDS);
+    const struct step first = step_after(trial, load, settled_seconds),
                       last = step_after(trial, load, first.seconds + SPAN_SECONDS);
     return (last.joules - first.joules) / (last.seconds - first.seconds);
 }
@@ -78,8 +80,6 @@ double energy_sample(struct trial *trial, const struct measurement *measurement,
         trial_skip(
             trial,
             "the kernel ran and is right, but one launch is too short for the energy counter");
-    while (clock_seconds() < trial->device->opened_seconds + WORK_AFTER_OPENING_SECONDS)
-        work_time_us(trial, measurement);
     const double idle_w = idle_power_w(trial);
     struct load load = {measurement, .run_seconds = work_time_us(trial, measurement) / 1e6};
     trial_require(trial, gpu_start_timer(&trial->error));

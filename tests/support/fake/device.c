@@ -124,14 +124,14 @@ double sensors_power_w(void)
 
 double sensors_energy_j(void)
 {
-    static double step, joules, seen_busy_us, raised_until_us;
+    static double step, joules, seen_busy_us;
     /* Queued work runs while a real card answers, and here it has already run. */
     fake.now_us += fake.busy_us == seen_busy_us ? 1000 : 0;
     seen_busy_us = fake.busy_us;
-    raised_until_us = fake.busy_us < fake.raised_for_us ? fake.now_us : raised_until_us;
     if (floor(fake.now_us / fake.energy_step_us) != step) {
         step = floor(fake.now_us / fake.energy_step_us);
-        joules = ((FAKE_IDLE_W + fake.extra_idle_w) * fake.now_us + FAKE_IDLE_W * raised_until_us +
+        joules = ((FAKE_IDLE_W + fake.extra_idle_w) * fake.now_us +
+                  FAKE_IDLE_W * fmin(fake.now_us, fake.raised_until_us) +
                   (FAKE_POWER_W - FAKE_IDLE_W) * fake.busy_us) /
                  1e6;
     }

@@ -36,8 +36,8 @@ struct fake {
     double energy_step_us;
     /* Drawn with or without work, as by a chip that has warmed. */
     double extra_idle_w;
-    /* Until it has worked so long the card draws FAKE_IDLE_W more, as after another program. */
-    double raised_for_us;
+    /* Until then the card draws FAKE_IDLE_W more, as after another program. */
+    double raised_until_us;
     /* Reasons that every reading shows, and those that only the next one does. */
     throttle_set reasons, fleeting_reasons;
     /* What the card tells of its errors before its first launch, and from then on. */
