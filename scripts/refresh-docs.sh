@@ -12,7 +12,7 @@ echo "$page" >docs/warpgauge.1
 
 rm -f docs/figures/*.svg
 "$program" plot --out docs/figures results/h100 >/dev/null
-"$program" plot --out docs/figures --replace --only overview --width page results/h200 >/dev/null
+"$program" plot --out docs/figures --only overview --width page results/h100 >/dev/null
 "$program" plot --out docs/figures --width page --constant 'l?_latency_cycles' --constant dram_latency_cycles \
     --published V100 --published A100 --published L40 results/h100 results/h200 >/dev/null
 both=$(mktemp -d)

@@ -57,21 +57,11 @@ Test(doubts, the_cards_doubts_spare_the_cpus_points_of_1_0)
 
 Test(doubts, sound_runs_have_none)
 {
-    const char *runs[] = {H100, H200, source_path("tests/data/h100-quick")};
+    const char *runs[] = {H100, H200, LATEST_H100, LATEST_H200,
+                          source_path("tests/data/h100-quick")};
     for (size_t i = 0; i < COUNT_OF(runs); i++)
         EXPECT_HAS(WARPGAUGE("show", runs[i]).out, "This run has no doubts.");
     EXPECT_HAS(WARPGAUGE("compare", H100, H200).out, "These runs have no doubts.");
-}
-
-Test(doubts, the_recorded_runs_have_none_but_of_a_shared_hosts_link)
-{
-    const char *runs[] = {LATEST_H100, LATEST_H200};
-    for (size_t i = 0; i < COUNT_OF(runs); i++) {
-        const struct run *run = loaded(runs[i]);
-        cr_expect_eq(run_doubts(run) & ~DOUBT(DOUBT_BUSY_LINK), 0, "%s", runs[i]);
-        cr_expect_eq(run_failed_points(run, NULL), 0, "%s", runs[i]);
-        cr_expect_str_eq(run_metadata(run, "complete"), "true");
-    }
 }
 
 Test(doubts, a_run_of_1_0_says_what_it_does_not_record)

@@ -91,7 +91,7 @@ Test(figures, five_cards_have_every_curve_each_in_its_own_colour)
     size_t bytes = 0;
     for (size_t i = 0; i < figures.count; i++) {
         bytes += figures.items[i].size;
-        cr_expect(strstr(figures.items[i].bytes, ">card 5"), "%s", figures.items[i].name);
+        cr_expect(strstr(figures.items[i].bytes, ">card 5<"), "%s", figures.items[i].name);
         /* The key alone has each colour once. */
         for (size_t colour = 0; colour < COUNT_OF(colours); colour++)
             cr_expect_gt(count_of(figures.items[i].bytes, colours[colour]), 1, "%s",

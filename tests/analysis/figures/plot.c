@@ -48,9 +48,7 @@ Test(plot, an_experiment_of_two_cards_takes_half_a_column_and_keeps_its_texts_on
         const char *path = strsep(&rest, "\n"), *figure = file_text(path);
         const double height = inches(figure, "height=");
         cr_expect_float_eq(inches(figure, "width="), 3.5, 0.01, "%s", path);
-        /* The key of doubts takes a line more. */
-        cr_expect(height < (strstr(figure, "doubted") ? 5.4 : 5.2) || strstr(path, "overview.svg"),
-                  "%s: %g inches", path, height);
+        cr_expect(height < 5.2 || strstr(path, "overview.svg"), "%s: %g inches", path, height);
         for (const char *text = figure; (text = strstr(text + 1, "<text transform="));)
             cr_expect(inches(text, "(") >= 0 && inches(text, "(") < 3.5 &&
                           inches(text, ",") > 0.06 && inches(text, ",") < height,

@@ -258,7 +258,7 @@ Test(fleet, the_page_does_not_clear_cards_that_it_could_not_judge_or_compare)
 
 Test(fleet, a_run_that_was_stopped_or_has_failed_points_is_among_the_doubts)
 {
-    EXPECT_HAS(WARPGAUGE("compare", "--fleet", H100_OF_1_1, H100).out,
+    EXPECT_HAS(WARPGAUGE("compare", "--fleet", LATEST_H100, H100).out,
                "These runs have no doubts.");
     static const char *const cases[][3] = {{"complete", "false", "stopped before its end."},
                                            {"failed_points", "2", "Some points failed."}};

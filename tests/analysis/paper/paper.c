@@ -84,7 +84,7 @@ Test(paper, the_shipped_figures_all_name_constants_of_today)
         const char *file = source_path(kept(text_format("docs/published/%s.csv", cards.items[i])));
         const struct outcome_of_program table =
             WARPGAUGE("table", "--published", file, LATEST_H100);
-        EXPECT_LACKS(table.err, "no run here has");
+        cr_expect_str_empty(table.err);
         EXPECT_HAS(table.out, "gpu-benches");
     }
 }
