@@ -190,10 +190,11 @@ static void fit(struct results *results)
     results_add_constant(results, "strided_energy_ratio", estimate_ratio(pj[STRIDED], pj[DRAM]));
 }
 
+/* Between sound cards a ratio differs by up to 5%. An energy is allowed more by its unit. */
 #define ENERGY(name_, unit_, description_)                                                         \
     {                                                                                              \
         .name = (name_), .unit = (unit_), .better = BETTER_LOWER, .kind = KIND_FIT,                \
-        .description = (description_)                                                              \
+        .description = (description_), .spread_pct = (unit_) == UNIT_RATIO ? 10 : 0                \
     }
 
 const struct experiment energy_experiment = {

@@ -128,7 +128,9 @@ const struct experiment constant_cache_experiment = {
              .better = BETTER_LOWER,
              .kind = KIND_FIT,
              .description = "Latency of an indexed load that misses the first constant cache, in a "
-                            "ring of 8 KiB"},
+                            "ring of 8 KiB",
+             /* The second cache serves a group of SMs, at a distance that differs between chips. */
+             .spread_pct = 20},
             {.name = "constant_cache_size_bytes",
              .unit = UNIT_BYTES,
              .better = BETTER_NEITHER,

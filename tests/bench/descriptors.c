@@ -159,3 +159,23 @@ Test(descriptors, constants_are_unique_in_a_run)
 {
     for_every_experiment(check_constants);
 }
+
+Test(descriptors, what_differs_between_sound_chips_is_allowed_to)
+{
+    static const struct {
+        const char *name;
+        double seen_pct;
+    } gaps[] = {{"constant_miss_latency_cycles", 15.1},
+                {"divergent_energy_ratio", 5},
+                {"strided_energy_ratio", 5}};
+    const struct suite suite = all_experiments();
+    size_t allowed = 0;
+    for (size_t i = 0; i < suite.count; i++) {
+        const struct constant_spec *specs = suite.experiments[i]->constants;
+        for (size_t nth = 0; nth < MAX_CONSTANTS && specs[nth].name; nth++)
+            for (size_t gap = 0; gap < COUNT_OF(gaps); gap++)
+                allowed += text_equal(specs[nth].name, gaps[gap].name) &&
+                           specs[nth].spread_pct > gaps[gap].seen_pct;
+    }
+    cr_expect_eq(allowed, COUNT_OF(gaps));
+}
