@@ -83,11 +83,10 @@ static struct point control(struct point point)
 static struct estimate mean_kernel_us(struct results *results, struct point chain)
 {
     const struct series chains = results_series(results, chain, OPERATIONS, 1, HUGE_VAL);
-    double sum_us = 0;
     for (size_t i = 0; i < chains.count; i++)
-        sum_us += chains.y[i] /= chains.x[i];
+        chains.y[i] /= chains.x[i];
     struct estimate kernel_us = median_of(chains.y, chains.count);
-    kernel_us.value = sum_us / (double)chains.count;
+    kernel_us.value = mean_of(chains.y, chains.count);
     return kernel_us;
 }
 

@@ -75,14 +75,6 @@ struct estimate knee_of_step(struct series curve, unsigned nth)
     return NO_ESTIMATE;
 }
 
-static double mean_of(const double *values, size_t count)
-{
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += values[i];
-    return sum / (double)count;
-}
-
 struct two_groups two_groups_of(double *values, size_t count)
 {
     /* The gap, against the value below it. */

@@ -104,6 +104,14 @@ struct estimate median_of(double *values, size_t count)
     return median;
 }
 
+double mean_of(const double *values, size_t count)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += values[i];
+    return sum / (double)count;
+}
+
 struct estimate estimate_sum(struct estimate a, struct estimate b)
 {
     return (struct estimate){a.value + b.value, a.low + b.low, a.high + b.high};

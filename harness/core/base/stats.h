@@ -35,3 +35,4 @@ size_t samples_to_bound(double quantile);
 
 /* Sorts the values. With too few for a 95% interval, their whole range stands in. */
 struct estimate median_of(double *values, size_t count);
+double mean_of(const double *values, size_t count);
