@@ -21,16 +21,16 @@ static void print_cell(const char *text, FILE *stream)
     /* Semicolons and tabs too: a spreadsheet in another locale would split the cell at them. */
     const bool quoted = padded || strpbrk(text, ",;\t\"\r\n");
     if (quoted)
-        fputc('"', stream);
+        putc_unlocked('"', stream);
     if (csv_needs_apostrophe(text))
-        fputc('\'', stream);
+        putc_unlocked('\'', stream);
     for (; *text; text++) {
         if (*text == '"')
-            fputc('"', stream);
-        fputc(*text, stream);
+            putc_unlocked('"', stream);
+        putc_unlocked(*text, stream);
     }
     if (quoted)
-        fputc('"', stream);
+        putc_unlocked('"', stream);
 }
 
 void csv_print(const struct table *table, FILE *stream)
@@ -39,7 +39,7 @@ void csv_print(const struct table *table, FILE *stream)
         for (size_t column = 0; column < table->column_count; column++) {
             print_cell(row == 0 ? table->names[column] : table_cell(table, row - 1, column),
                        stream);
-            fputc(column + 1 < table->column_count ? ',' : '\n', stream);
+            putc_unlocked(column + 1 < table->column_count ? ',' : '\n', stream);
         }
     }
 }
