@@ -63,22 +63,18 @@ static double host_clock_overhead_us(void)
 }
 
 /* Brings the clocks up from idle, and finds how fast the memory is. */
-static bool warm_up(struct device_context *device, double warm_up_us, struct error *error)
+static bool warm_up(struct device_context *device, double seconds, struct error *error)
 {
     const size_t bytes = (size_t)fmin(256 * MIB, (double)device->free_bytes / 4) / 4 * 4;
     void *buffer = NULL;
     if (!gpu_allocate(GPU_DEVICE_MEMORY, bytes, &buffer, error))
         return false;
-    /* Beside another job, each short pass waits out a time slice that its own timer does not see.
-     */
-    const double latest_seconds = clock_seconds() + 3 * warm_up_us / 1e6;
-    double total_us = 0, time_us = 0;
+    const double end_seconds = clock_seconds() + seconds;
+    double time_us = 0;
     bool ok = true;
-    for (unsigned pass = 0;
-         ok && (pass < 2 || (total_us < warm_up_us && clock_seconds() < latest_seconds)); pass++) {
+    for (unsigned pass = 0; ok && (pass < 2 || clock_seconds() < end_seconds); pass++) {
         ok = gpu_start_timer(error) && gpu_fill(buffer, bytes, PATTERN_WORDS, pass, error) &&
              gpu_stop_timer(&time_us, error);
-        total_us += time_us;
         device->fill_gb_per_s = fmax(device->fill_gb_per_s, (double)bytes / time_us / 1e3);
     }
     /* An idle link drops to a slower generation, so it is read while a copy is under way. */
@@ -114,7 +110,7 @@ bool device_open(struct device_context *device, unsigned index, bool warms_up, s
     device->other_processes = device->card.mig ? NO_VALUE : sensors_processes();
     device->host_clock_overhead_us = host_clock_overhead_us();
     if (gpu_open(index, &device->card, error) && find_free_bytes(device, error) &&
-        warm_up(device, warms_up ? 150e3 : 0, error) &&
+        warm_up(device, warms_up ? 0.15 : 0, error) &&
         device_measure_sm_mhz(device, &device->card.measured_sm_mhz, error) &&
         time_spin(0, PROBES, &device->event_overhead_us, error) &&
         gpu_clock_overhead(&device->clock_overhead_cycles, error))
