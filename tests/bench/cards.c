@@ -6,6 +6,7 @@
 #include "harness/core/base/memory.h"
 #include "harness/core/base/units.h"
 #include "tests/bench/hollow.h"
+#include "tests/support/command.h"
 #include "tests/support/scratch.h"
 #include "tests/support/written.h"
 
@@ -84,6 +85,19 @@ Test(cards, an_h100_with_2_gib_free)
     hollow_card(&fake_h100);
     fake.taken_bytes = fake_h100.memory_bytes - 2 * GIB;
     expect_points_of_all(hollow_run((struct request){0}), &fake_h100);
+}
+
+Test(cards, a_quick_run_pins_little_and_loses_no_point_for_it)
+{
+    hollow_card(&fake_h100);
+    const struct run *run = hollow_run((struct request){.quick = true});
+    cr_expect_leq(fake.most_pinned_bytes, 256 * MIB);
+    const struct suite suite = all_experiments();
+    for (size_t i = 0; i < suite.count; i++) {
+        const struct table *points = run_points(run, suite.experiments[i]->name);
+        for (size_t row = 0; points && row < table_rows(points); row++)
+            EXPECT_LACKS(table_text(points, row, "note"), "host memory");
+    }
 }
 
 Test(cards, sizes_shrink_on_a_card_50_times_slower)

@@ -106,6 +106,7 @@ bool runner_run(struct plan *plan, const struct run_options *options, struct run
         !device_open(&runner.device, options->device, !options->sampling.once, error))
         return false;
     runner.buffers.host_bytes = runner.device.host.memory_bytes;
+    runner.buffers.is_for_quick_run = plan->mode == MODE_QUICK;
     metadata_record(run, &runner.device, options, plan->mode);
     run->folder = options->claimed_folder ? text_copy(options->claimed_folder) : NULL;
     const bool ok = (run->folder ||

@@ -1,13 +1,15 @@
 #include "harness/suite/trial/buffer_cache.h"
 
 #include "harness/core/base/units.h"
+#include "harness/suite/trial/host_fill.h"
 
-#include <string.h>
 #include <sys/mman.h>
 
 /* Room for the largest default transfer, and for small buffers beside it. */
 static const size_t ARENA_MARGIN = 64 * MIB;
 static const size_t PINNED_BYTES = GIB, PAGEABLE_BYTES = 2 * GIB;
+/* Pinning takes half a second a GiB. */
+static const size_t QUICK_PINNED_BYTES = 64 * MIB;
 static const size_t PAGE_BYTES = 4 * KIB;
 
 static void release_from(struct buffer_cache *cache, size_t first)
@@ -61,7 +63,8 @@ static bool take(struct arena *arena, size_t bytes, void **data)
 bool buffer_cache_pinned(struct buffer_cache *cache, size_t bytes, void **data, struct error *error)
 {
     struct arena *arena = &cache->pinned;
-    const size_t wanted = arena_bytes(cache, PINNED_BYTES);
+    const size_t wanted =
+        arena_bytes(cache, cache->is_for_quick_run ? QUICK_PINNED_BYTES : PINNED_BYTES);
     for (size_t size = wanted; !arena->tried && !arena->data && size >= MIB; size /= 2) {
         void *pinned = NULL;
         if (gpu_allocate(GPU_PINNED_MEMORY, size, &pinned, error))
@@ -96,7 +99,7 @@ bool buffer_cache_pageable(struct buffer_cache *cache, size_t bytes, void **data
                        as_size((double)arena->bytes).text);
     /* Untouched pages would all be one shared page of zeros, which is always in the cache. */
     if (arena->used > arena->touched) {
-        memset(arena->data + arena->touched, 1, arena->used - arena->touched);
+        host_fill(arena->data + arena->touched, arena->used - arena->touched, PATTERN_WORDS, 0);
         arena->touched = arena->used;
     }
     return true;

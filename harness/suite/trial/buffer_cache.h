@@ -26,6 +26,7 @@ struct arena {
 struct buffer_cache {
     /* What the host can give this process. */
     size_t host_bytes;
+    bool is_for_quick_run;
     struct device_buffer buffers[CACHED_BUFFERS];
     size_t buffers_used;
     /* Device memory given back since a point last waited for the driver to wipe it. */
