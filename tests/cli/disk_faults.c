@@ -11,7 +11,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-enum { NOBODY = 65534, BYTES_BETWEEN_KILLS = 499 };
+enum { NOBODY = 65534, CELLS_BETWEEN_KILLS = 53 };
 
 static bool disk_is_full;
 /* The process is killed at this moment, where each call below is one or two. 0 for never. */
@@ -44,7 +44,7 @@ REAL_AND_WRAPPED(int, rename, (const char *from, const char *to))
 REAL_AND_WRAPPED(int, fputc, (int character, FILE *stream))
 {
     static unsigned written;
-    if (++written % BYTES_BETWEEN_KILLS == 0)
+    if (++written % CELLS_BETWEEN_KILLS == 0)
         pass_a_moment();
     return real_fputc(character, stream);
 }

@@ -21,16 +21,16 @@ static void print_cell(const char *text, FILE *stream)
     /* Semicolons and tabs too: a spreadsheet in another locale would split the cell at them. */
     const bool quoted = padded || strpbrk(text, ",;\t\"\r\n");
     if (quoted)
-        putc_unlocked('"', stream);
+        fputc('"', stream);
     if (csv_needs_apostrophe(text))
-        putc_unlocked('\'', stream);
-    for (; *text; text++) {
-        if (*text == '"')
-            putc_unlocked('"', stream);
-        putc_unlocked(*text, stream);
+        fputc('\'', stream);
+    for (const char *quote; (quote = strchr(text, '"')); text = quote + 1) {
+        fwrite(text, 1, (size_t)(quote - text), stream);
+        fputs("\"\"", stream);
     }
+    fputs(text, stream);
     if (quoted)
-        putc_unlocked('"', stream);
+        fputc('"', stream);
 }
 
 void csv_print(const struct table *table, FILE *stream)
@@ -39,7 +39,7 @@ void csv_print(const struct table *table, FILE *stream)
         for (size_t column = 0; column < table->column_count; column++) {
             print_cell(row == 0 ? table->names[column] : table_cell(table, row - 1, column),
                        stream);
-            putc_unlocked(column + 1 < table->column_count ? ',' : '\n', stream);
+            fputc(column + 1 < table->column_count ? ',' : '\n', stream);
         }
     }
 }
