@@ -17,8 +17,13 @@ static const double DEPENDENT_US = 300;
 /* A sample so slow is taken three times, after two runs that check it: half a second in all. */
 enum { SUSTAINED_LAUNCHES = 10 };
 static const double SUSTAINED_LAUNCH_US = 10500;
-/* For the clock to come back from the power limit. */
-static const double RECOVERY_US = 100e3;
+/* The clock needs about half a second to come back from the power limit. */
+static const double RECOVERY_STEP_US = 50e3;
+enum { MOST_RECOVERY_STEPS = 20 };
+
+/* Hopper looks for sparse wgmma every 100 ms, and from then on runs it 3% slower. So many bursts
+ * in a row are sure to be seen, and on a third of the SMs they stay under the power limit. */
+enum { SETTLING_BURSTS = 120, SETTLING_SHARE = 3 };
 
 /* Allowed between sound cards of one model, since the clock under this load follows the power that
  * the chip draws. */
@@ -70,6 +75,34 @@ static void launch_repeatedly(struct trial *trial, const void *launch)
         trial_launch(trial, launch);
 }
 
+static void recover(struct trial *trial)
+{
+    for (unsigned step = 0; step < MOST_RECOVERY_STEPS; step++) {
+        trial_rest(trial, RECOVERY_STEP_US);
+        trial_wait(trial, 0);
+        if (step > 0 && !trial_vitals(trial).is_throttled)
+            return;
+    }
+}
+
+static void settle_for_sparse(struct trial *trial)
+{
+    const struct tensor_choice choice = {
+        .format = TENSOR_FP16,
+        .instruction = tensor_fastest_instruction(trial_card(trial), TENSOR_FP16),
+        .warps = FULL_WARPS,
+        .mode = TENSOR_SPARSE};
+    if (choice.instruction != TENSOR_WGMMA || !trial_is_first_to_ask(trial))
+        return;
+    struct tensor_product product;
+    tensor_product_prepare(trial, choice, &product);
+    product.launch.blocks = (product.launch.blocks - 1) / SETTLING_SHARE + 1;
+    trial_calibrate(trial, &product.launch, &product.args.rounds, BURST_US);
+    for (unsigned i = 0; i < SETTLING_BURSTS; i++)
+        trial_launch(trial, &product.launch);
+    trial_wait(trial, 0);
+}
+
 /* The work in a cycle is the same in every launch and on every SM, but the clock is not. So only
  * the effective clock multiplies back to the rate, and the counted one is a check on it. */
 static void report_factors(struct trial *trial, const struct tensor_product *product,
@@ -117,6 +150,8 @@ static void measure(struct trial *trial, struct point point)
     measurement.amount = warp_rounds * product.warp_operations;
     if (point.variant == BURST || point.variant == SPARSE)
         measurement.prepare = rest;
+    if (point.variant == SPARSE)
+        settle_for_sparse(trial);
     if (sustained) {
         measurement.launch = NULL;
         measurement.work = launch_repeatedly;
@@ -130,7 +165,7 @@ static void measure(struct trial *trial, struct point point)
         /* Read under one more launch, while the load still lasts. */
         trial_launch(trial, &product.launch);
         trial_detail(trial, "power_w", trial_power_w(trial));
-        trial_rest(trial, RECOVERY_US);
+        recover(trial);
     }
     report_factors(trial, &product, choice, rate.value);
 }

@@ -148,6 +148,43 @@ Test(tensor, half_a_second_is_not_sampled_seven_times)
     cr_expect_eq(table_number(points, last, "power_w"), FAKE_POWER_W);
 }
 
+static const struct run *run_with(const char *variant, const char *formats)
+{
+    struct request request = {0};
+    words_add(&request.experiments, "tensor");
+    words_add(&request.variants, variant);
+    words_add(&request.variants, "sparse");
+    words_add(&request.settings, formats);
+    const struct run *run = hollow_run(request);
+    words_free(&request.experiments);
+    words_free(&request.variants);
+    words_free(&request.settings);
+    return run;
+}
+
+Test(tensor, the_throttling_that_a_sustained_load_leaves_is_waited_out)
+{
+    hollow_card(&fake_h100);
+    fake.throttled_until_us = fake.now_us + 1e6;
+    cr_expect_null(
+        strstr(run_metadata(run_with("sustained", "format=fp16"), "doubts"), "throttled"));
+}
+
+static double sparse_launches(const char *formats)
+{
+    hollow_card(&fake_h100);
+    run_with("sparse", formats);
+    return (double)fake.launches;
+}
+
+Test(tensor, hopper_gets_its_tenth_of_a_second_of_sparse_products_once)
+{
+    if (!tensor_wgmma_kernel(TENSOR_FP16, TENSOR_SPARSE))
+        cr_skip_test("this build has no sparse wgmma");
+    const double one = sparse_launches("format=fp16"), two = sparse_launches("format=fp16,bf16");
+    cr_expect_gt(2 * one - two, 100);
+}
+
 Test(tensor, the_control_of_a_floating_point_ratio_is_in_flop)
 {
     struct constants constants = run_constants(run_on(fake_t4, 75, NULL));

@@ -38,6 +38,8 @@ struct device_context {
     struct clock_reading clock;
     /* The last reading, or 0, and when it was taken. */
     double idle_power_w, idle_seconds;
+    /* The experiment that last called trial_is_first_to_ask. */
+    const void *last_to_ask;
 
     struct program_start starts[PROGRAM_STARTS];
     size_t start_count;

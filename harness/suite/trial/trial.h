@@ -24,6 +24,9 @@ uint32_t trial_seed(const struct trial *trial);
 const struct constants *trial_constants(const struct trial *trial);
 /* Under --once, which is for a profiler and fits no constants. */
 bool trial_is_once(const struct trial *trial);
+/* For what the card needs only once before an experiment's timings: true for the first point that
+ * asks, but never in the counting pass or under --once. */
+bool trial_is_first_to_ask(struct trial *trial);
 /* The SM clock as measured now, to turn cycles into time. */
 double trial_sm_mhz(struct trial *trial);
 /* The card's theoretical peak at that clock. */
@@ -33,6 +36,7 @@ double trial_power_w(struct trial *trial);
 
 struct vitals {
     double sm_mhz, power_w, power_limit_w, temperature_c;
+    bool is_throttled;
 };
 
 /* For a long load: how the card is now. Any throttling that this sees is recorded for the point. */

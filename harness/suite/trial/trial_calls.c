@@ -24,6 +24,13 @@ bool trial_is_once(const struct trial *trial)
     return trial->sampling.once;
 }
 
+bool trial_is_first_to_ask(struct trial *trial)
+{
+    const bool is_first = trial->device->last_to_ask != trial->experiment;
+    trial->device->last_to_ask = trial->experiment;
+    return is_first && !trial->reading && !trial->sampling.once;
+}
+
 double trial_power_w(struct trial *trial)
 {
     (void)trial;
@@ -35,7 +42,7 @@ struct vitals trial_vitals(struct trial *trial)
     const struct sensor_reading reading = device_read_sensors(trial->device);
     trial->throttled |= reading.reasons;
     return (struct vitals){reading.sm_mhz, sensors_power_w(), sensors_power_limit_w(),
-                           sensors_temperature_c()};
+                           sensors_temperature_c(), reading.reasons != 0};
 }
 
 unsigned trial_use_all_cores(struct trial *trial)
