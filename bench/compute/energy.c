@@ -105,7 +105,8 @@ static void measure_tensor(struct trial *trial, struct point point)
         .zeros = point.keys[DATA] == ZEROS};
     struct tensor_product product;
     tensor_product_prepare(trial, choice, &product);
-    product.launch.blocks = busy_sms(trial);
+    /* These draw twice the power of the others, and a hotter chip's leakage varies more. */
+    product.launch.blocks = (busy_sms(trial) + 1) / 2;
     trial_calibrate(trial, &product.launch, &product.args.rounds, LAUNCH_US);
     struct measurement measurement = tensor_product_measurement(&product);
     measurement.amount = (double)product.launch.blocks * choice.warps * product.args.rounds *
