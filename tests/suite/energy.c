@@ -21,9 +21,9 @@ static void measure(struct trial *trial, struct point point)
                       .verify = accept_anything});
 }
 
-static void expect_the_fakes_energy(void)
+static void expect_energy_at(double power_w)
 {
-    const double expected_pj = (FAKE_POWER_W - FAKE_IDLE_W) * 1e6 * RUN_US / OPERATIONS;
+    const double expected_pj = (power_w - FAKE_IDLE_W) * 1e6 * RUN_US / OPERATIONS;
     const struct one_trial trial = one_trial(UNIT_PJ, measure);
     cr_assert_eq(trial.outcome, OUTCOME_DONE, "%s", trial.why.message);
     cr_expect_float_eq(trial.row.result.value, expected_pj, 0.002 * expected_pj);
@@ -34,8 +34,16 @@ Test(energy, is_what_the_work_adds_to_idle_however_often_the_counter_steps)
     static const double steps_us[] = {10e3, 31e3, 96e3, 300e3, 920e3};
     for (size_t i = 0; i < COUNT_OF(steps_us); i++) {
         fake.energy_step_us = steps_us[i];
-        expect_the_fakes_energy();
+        expect_energy_at(FAKE_POWER_W);
     }
+}
+
+Test(energy, the_power_reading_counts_only_where_the_counter_bears_it_out)
+{
+    fake.instant_power_w = 1.02 * FAKE_POWER_W;
+    expect_energy_at(fake.instant_power_w);
+    fake.instant_power_w = 0.9 * FAKE_POWER_W;
+    expect_energy_at(FAKE_POWER_W);
 }
 
 Test(energy, a_counter_that_is_missing_or_stands_still_skips_the_point)
@@ -48,10 +56,10 @@ Test(energy, a_counter_that_is_missing_or_stands_still_skips_the_point)
 
 Test(energy, idle_power_is_read_again_once_it_is_old)
 {
-    expect_the_fakes_energy();
+    expect_energy_at(FAKE_POWER_W);
     fake.extra_idle_w = 20;
     fake.now_us += 2e6;
-    expect_the_fakes_energy();
+    expect_energy_at(FAKE_POWER_W);
 }
 
 Test(energy, what_the_program_before_left_behind_does_not_count)
@@ -62,6 +70,6 @@ Test(energy, what_the_program_before_left_behind_does_not_count)
         open_fake();
         fake.raised_until_us = fake.now_us + raised_us[i];
         fake.energy_step_us = 100e3;
-        expect_the_fakes_energy();
+        expect_energy_at(FAKE_POWER_W);
     }
 }

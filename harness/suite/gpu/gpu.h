@@ -158,7 +158,9 @@ struct xids {
 
 void sensors_open(const struct card *card);
 struct sensor_reading sensors_read(void);
-/* What the board draws now; or, from an older driver, its mean over up to a second. */
+/* What the board draws now. An older driver has no such reading. */
+double sensors_instant_power_w(void);
+/* That; or, from an older driver, the mean over up to a second. */
 double sensors_power_w(void);
 /* What the board has used since the driver was loaded. It rises in steps. */
 double sensors_energy_j(void);

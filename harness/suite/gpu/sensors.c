@@ -55,14 +55,20 @@ struct sensor_reading sensors_read(void)
     return reading;
 }
 
-double sensors_power_w(void)
+double sensors_instant_power_w(void)
 {
     const union nvml_function function = nvml_find("nvmlDeviceGetFieldValues");
     struct nvml_field field = {.id = NVML_FI_DEV_POWER_INSTANT};
     const bool instant =
         function.address && function.fields(nvml_device, 1, &field) == NVML_SUCCESS &&
         field.status == NVML_SUCCESS && field.value_type == NVML_VALUE_TYPE_UNSIGNED_INT;
-    return (instant ? field.value.number : nvml_number("nvmlDeviceGetPowerUsage")) / 1e3;
+    return instant ? field.value.number / 1e3 : NO_VALUE;
+}
+
+double sensors_power_w(void)
+{
+    const double instant_w = sensors_instant_power_w();
+    return isnan(instant_w) ? nvml_number("nvmlDeviceGetPowerUsage") / 1e3 : instant_w;
 }
 
 double sensors_energy_j(void)

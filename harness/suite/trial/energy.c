@@ -12,6 +12,9 @@ static const double SETTLE_SECONDS = 0.02;
 static const double AFTER_OPENING_SECONDS = 6;
 /* A step is seen up to 1.5 ms off, which is under 1% of two periods. */
 static const double SPAN_SECONDS = 0.15, LONGEST_STEP_SECONDS = 2;
+/* The power that comes with a step scatters a third as much as the steps do. It is taken if they
+ * bear it out, which they would not on a card where it lags. */
+static const double MOST_DISAGREEMENT = 0.05;
 /* Asking for the counter takes 3 ms, and now and then ten times as long. */
 static const double QUEUED_SECONDS = 0.04;
 /* Idle power follows the chip's heat, which the loads raise by several watts within seconds. */
@@ -59,7 +62,9 @@ static double steady_power_w(struct trial *trial, struct load *load)
                                         trial->device->opened_seconds + AFTER_OPENING_SECONDS);
     const struct step first = step_after(trial, load, settled_seconds),
                       last = step_after(trial, load, first.seconds + SPAN_SECONDS);
-    return (last.joules - first.joules) / (last.seconds - first.seconds);
+    const double counted_w = (last.joules - first.joules) / (last.seconds - first.seconds);
+    const double read_w = sensors_instant_power_w();
+    return fabs(read_w / counted_w - 1) < MOST_DISAGREEMENT ? read_w : counted_w;
 }
 
 static double idle_power_w(struct trial *trial)

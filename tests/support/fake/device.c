@@ -122,6 +122,11 @@ double sensors_power_w(void)
     return fake.without_nvml ? NO_VALUE : FAKE_POWER_W;
 }
 
+double sensors_instant_power_w(void)
+{
+    return fake.instant_power_w > 0 ? fake.instant_power_w : NO_VALUE;
+}
+
 double sensors_energy_j(void)
 {
     static double step, joules, seen_busy_us;
