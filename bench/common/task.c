@@ -162,9 +162,10 @@ struct estimate task_measure(struct trial *trial, const struct task *task, enum 
     else if (!task->accumulates)
         session.repeats = (unsigned)fmin(ceil(LEAST_SAMPLE_FLOP / task->flop),
                                          task_mode == CPU_ALL ? MOST_FORKS : HUGE_VAL);
+    /* The CPU works on the very buffers that a round trip copies, and the card fills them. Threads
+     * that filled them would leave two of OpenMP's on one core, for several time slices. */
     if (task_mode != GPU_RESIDENT)
-        session.host =
-            buffers_from(trial, task, on_gpu && !task->pageable ? trial_pinned : trial_pageable);
+        session.host = buffers_from(trial, task, task->pageable ? trial_pageable : trial_pinned);
     const struct task_args *home = task_mode == GPU_RESIDENT ? &session.device : &session.host;
     fill_input(trial, task, (char *)home->in, task_mode == GPU_RESIDENT);
     if (task_mode == CPU_ALL)

@@ -2,7 +2,6 @@
 
 #include "bench/experiments.h"
 #include "harness/suite/runner/runner.h"
-#include "harness/suite/trial/host_fill.h"
 #include "harness/suite/trial/trial_state.h"
 #include "tests/support/scratch.h"
 #include "tests/support/wrap.h"
@@ -52,12 +51,6 @@ REAL_AND_WRAPPED(void *, trial_pageable, (struct trial * trial, size_t bytes))
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     return region != MAP_FAILED && bytes <= region_bytes ? region
                                                          : real_trial_pageable(trial, bytes);
-}
-
-REAL_AND_WRAPPED(void, host_fill, (void *buffer, size_t bytes, enum pattern pattern, uint32_t seed))
-{
-    if (!fake.hollow)
-        real_host_fill(buffer, bytes, pattern, seed);
 }
 
 REAL_AND_WRAPPED(size_t, trial_dram_bytes,

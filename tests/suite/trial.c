@@ -1,6 +1,5 @@
 /* What a trial does for an experiment: sizes, limits, buffers and graphs. */
 
-#include "harness/suite/trial/host_fill.h"
 #include "tests/suite/one_trial.h"
 
 TestSuite(trial, .init = open_fake, .fini = close_fake);
@@ -148,21 +147,6 @@ Test(trial, a_job_with_little_memory_gets_small_host_buffers)
     cr_expect(!buffer_cache_pageable(&cache, 512 * MIB, &data, &error) &&
               error.kind == ERROR_NO_ROOM);
     buffer_cache_free(&cache);
-}
-
-Test(trial, threads_that_share_a_fill_write_all_of_the_pattern_and_no_more)
-{
-    const size_t counts[] = {0, 1, 300007, 2500009};
-    for (size_t i = 0; i < COUNT_OF(counts); i++) {
-        double *reals = allocate(counts[i] + 1, sizeof *reals);
-        host_fill(reals, counts[i] * sizeof *reals, PATTERN_DOUBLES, 7);
-        size_t right = 0;
-        while (right < counts[i] && reals[right] == pattern_double(7, right))
-            right++;
-        cr_expect_eq(right, counts[i]);
-        cr_expect_eq(reals[counts[i]], 0);
-        free(reals);
-    }
 }
 
 static bool skips_while_recording;

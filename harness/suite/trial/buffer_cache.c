@@ -1,15 +1,15 @@
 #include "harness/suite/trial/buffer_cache.h"
 
 #include "harness/core/base/units.h"
-#include "harness/suite/trial/host_fill.h"
 
+#include <string.h>
 #include <sys/mman.h>
 
 /* Room for the largest default transfer, and for small buffers beside it. */
 static const size_t ARENA_MARGIN = 64 * MIB;
 static const size_t PINNED_BYTES = GIB, PAGEABLE_BYTES = 2 * GIB;
-/* Pinning takes half a second a GiB. */
-static const size_t QUICK_PINNED_BYTES = 64 * MIB;
+/* Pinning takes half a second a GiB. With the margin, this holds the CPU's largest loop. */
+static const size_t QUICK_PINNED_BYTES = 704 * MIB;
 static const size_t PAGE_BYTES = 4 * KIB;
 
 static void release_from(struct buffer_cache *cache, size_t first)
@@ -99,7 +99,7 @@ bool buffer_cache_pageable(struct buffer_cache *cache, size_t bytes, void **data
                        as_size((double)arena->bytes).text);
     /* Untouched pages would all be one shared page of zeros, which is always in the cache. */
     if (arena->used > arena->touched) {
-        host_fill(arena->data + arena->touched, arena->used - arena->touched, PATTERN_WORDS, 0);
+        memset(arena->data + arena->touched, 1, arena->used - arena->touched);
         arena->touched = arena->used;
     }
     return true;

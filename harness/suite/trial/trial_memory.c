@@ -1,6 +1,5 @@
 /* The buffers of a trial. */
 
-#include "harness/suite/trial/host_fill.h"
 #include "harness/suite/trial/trial_state.h"
 
 /* The wait before a point's samples is too short for the driver to wipe a buffer of tens of GiB. An
@@ -33,18 +32,32 @@ void *trial_buffer(struct trial *trial, size_t bytes)
     return buffer->data;
 }
 
+static void fill_host(void *buffer, size_t bytes, enum pattern pattern, uint32_t seed)
+{
+    const size_t count = bytes / (pattern == PATTERN_DOUBLES ? sizeof(double) : sizeof(uint32_t));
+    if (pattern == PATTERN_WORDS)
+        for (size_t i = 0; i < count; i++)
+            ((uint32_t *)buffer)[i] = pattern_word(seed, i);
+    else if (pattern == PATTERN_FLOATS)
+        for (size_t i = 0; i < count; i++)
+            ((float *)buffer)[i] = pattern_float(seed, i);
+    else
+        for (size_t i = 0; i < count; i++)
+            ((double *)buffer)[i] = pattern_double(seed, i);
+}
+
 void trial_fill(struct trial *trial, void *buffer, size_t bytes, enum pattern pattern,
                 uint32_t seed)
 {
     const struct buffer_cache *cache = trial->buffers;
-    /* The card writes pinned memory faster than the host does. */
+    /* The card writes pinned memory many times faster than one core does. */
     const bool mapped = trial->device->card.maps_host_memory && bytes >= MIB &&
                         (uintptr_t)buffer - (uintptr_t)cache->pinned.data < cache->pinned.bytes;
     if (mapped || buffer_cache_is_on_device(cache, buffer)) {
         trial_require(trial, gpu_fill(buffer, bytes, pattern, seed, &trial->error));
         trial_wait(trial, 0);
     } else {
-        host_fill(buffer, bytes, pattern, seed);
+        fill_host(buffer, bytes, pattern, seed);
     }
 }
 
