@@ -179,10 +179,9 @@ static double sparse_launches(const char *formats)
 
 Test(tensor, hopper_gets_its_tenth_of_a_second_of_sparse_products_once)
 {
-    if (!tensor_wgmma_kernel(TENSOR_FP16, TENSOR_SPARSE))
-        cr_skip_test("this build has no sparse wgmma");
+    const bool built = tensor_wgmma_kernel(TENSOR_FP16, TENSOR_SPARSE);
     const double one = sparse_launches("format=fp16"), two = sparse_launches("format=fp16,bf16");
-    cr_expect_gt(2 * one - two, 100);
+    cr_expect_eq(2 * one - two > 100, built);
 }
 
 Test(tensor, the_control_of_a_floating_point_ratio_is_in_flop)
