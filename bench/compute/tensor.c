@@ -164,7 +164,7 @@ static void measure(struct trial *trial, struct point point)
     if (sustained) {
         /* Read under one more launch, while the load still lasts. */
         trial_launch(trial, &product.launch);
-        trial_detail(trial, "power_w", trial_power_w(trial));
+        trial_detail(trial, "power_w", trial_vitals(trial).power_w);
         recover(trial);
     }
     report_factors(trial, &product, choice, rate.value);

@@ -119,7 +119,7 @@ static void measure(struct trial *trial, struct point point)
     double queuing_us = 0;
     const struct chain chain = {point.variant, (unsigned)point.keys[KERNELS], in.data,
                                 trial_buffer(trial, PLACES * bytes), &queuing_us};
-    if (is_graph(point.variant) && !trial_is_once(trial))
+    if (is_graph(point.variant) && trial_is_first_to_ask(trial))
         use_two_streams(trial, &chain);
     /* Or a kernel that ran out of turn could find the right words from the point before. */
     trial_zero(trial, chain.out, PLACES * bytes);

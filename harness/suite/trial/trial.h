@@ -31,8 +31,6 @@ bool trial_is_first_to_ask(struct trial *trial);
 double trial_sm_mhz(struct trial *trial);
 /* The card's theoretical peak at that clock. */
 double trial_peak_gop_per_s(struct trial *trial, enum arithmetic arithmetic);
-/* What the board draws now, or NAN. */
-double trial_power_w(struct trial *trial);
 
 struct vitals {
     double sm_mhz, power_w, power_limit_w, temperature_c;

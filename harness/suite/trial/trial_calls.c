@@ -31,12 +31,6 @@ bool trial_is_first_to_ask(struct trial *trial)
     return is_first && !trial->reading && !trial->sampling.once;
 }
 
-double trial_power_w(struct trial *trial)
-{
-    (void)trial;
-    return sensors_power_w();
-}
-
 struct vitals trial_vitals(struct trial *trial)
 {
     const struct sensor_reading reading = device_read_sensors(trial->device);
