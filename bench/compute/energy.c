@@ -59,10 +59,11 @@ static struct launch one_wave(struct trial *trial, const void *kernel, const voi
     return launch;
 }
 
-/* All SMs would meet the power limit, which lowers the voltage, also for the points after. */
-static size_t busy_sms(struct trial *trial)
+/* All SMs would meet the power limit, which lowers the voltage, also for the points after. Well
+ * below it, a heavy load's draw still rises by 3% at some moment of its first second. */
+static size_t busy_sms(struct trial *trial, unsigned variant)
 {
-    return (trial_card(trial)->sm_count + 1) / 2;
+    return (trial_card(trial)->sm_count - 1) / (variant == FP64 || variant == TENSOR ? 4 : 2) + 1;
 }
 
 static void measure_arithmetic(struct trial *trial, struct point point)
@@ -74,7 +75,7 @@ static void measure_arithmetic(struct trial *trial, struct point point)
                             point.variant == FP64};
     struct launch launch = one_wave(trial, energy_arithmetic_kernel(chains.is_fp64), &chains.args);
     if (point.variant != DIVERGENT)
-        launch.blocks = busy_sms(trial);
+        launch.blocks = busy_sms(trial, point.variant);
     const size_t threads = launch.blocks * launch.threads;
     chains.args.sums = trial_buffer(trial, threads * sizeof(double));
     trial_calibrate(trial, &launch, &chains.args.rounds, LAUNCH_US);
@@ -105,8 +106,7 @@ static void measure_tensor(struct trial *trial, struct point point)
         .zeros = point.keys[DATA] == ZEROS};
     struct tensor_product product;
     tensor_product_prepare(trial, choice, &product);
-    /* These draw twice the power of the others, and a hotter chip's leakage varies more. */
-    product.launch.blocks = (busy_sms(trial) + 1) / 2;
+    product.launch.blocks = busy_sms(trial, TENSOR);
     trial_calibrate(trial, &product.launch, &product.args.rounds, LAUNCH_US);
     struct measurement measurement = tensor_product_measurement(&product);
     measurement.amount = (double)product.launch.blocks * choice.warps * product.args.rounds *
@@ -133,7 +133,9 @@ static void measure_reads(struct trial *trial, struct point point)
         reads.args.in = in.data;
         reads.seed = in.seed;
     }
-    const struct launch launch = one_wave(trial, energy_read_kernel(), &reads.args);
+    struct launch launch = one_wave(trial, energy_read_kernel(), &reads.args);
+    if (point.variant == L2)
+        launch.blocks = busy_sms(trial, L2);
     reads.threads = launch.blocks * launch.threads;
     reads.args.sums = trial_buffer(trial, reads.threads * sizeof(uint32_t));
     const size_t round_bytes = reads.threads * ENERGY_ROUND_LOADS * VECTOR_BYTES;

@@ -46,6 +46,14 @@ Test(energy, the_power_reading_counts_only_where_the_counter_bears_it_out)
     expect_energy_at(FAKE_POWER_W);
 }
 
+Test(energy, the_power_readings_of_all_steps_are_averaged)
+{
+    fake.energy_step_us = 100e3;
+    fake.instant_power_w = 1.02 * FAKE_POWER_W;
+    fake.instant_error_w = 0.01 * FAKE_POWER_W;
+    expect_energy_at(fake.instant_power_w);
+}
+
 Test(energy, a_counter_that_is_missing_or_stands_still_skips_the_point)
 {
     fake.energy_step_us = 1e12;

@@ -60,10 +60,16 @@ static double steady_power_w(struct trial *trial, struct load *load)
 {
     const double settled_seconds = fmax(clock_seconds() + SETTLE_SECONDS,
                                         trial->device->opened_seconds + AFTER_OPENING_SECONDS);
-    const struct step first = step_after(trial, load, settled_seconds),
-                      last = step_after(trial, load, first.seconds + SPAN_SECONDS);
+    const struct step first = step_after(trial, load, settled_seconds);
+    struct step last = first;
+    double sum_w = 0;
+    unsigned readings = 0;
+    for (; last.seconds < first.seconds + SPAN_SECONDS; readings++) {
+        last = step_after(trial, load, last.seconds);
+        sum_w += sensors_instant_power_w();
+    }
     const double counted_w = (last.joules - first.joules) / (last.seconds - first.seconds);
-    const double read_w = sensors_instant_power_w();
+    const double read_w = sum_w / readings;
     return fabs(read_w / counted_w - 1) < MOST_DISAGREEMENT ? read_w : counted_w;
 }
 
