@@ -50,8 +50,8 @@ add_test(NAME environment COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/environmen
 
 if(CMAKE_CUDA_COMPILER_LOADED)
     add_suite(bench FILES bench/*.c LIBRARIES fake bench test_commands
-              WRAP trial_calibrate trial_download trial_dram_bytes trial_measure trial_pageable
-                   trial_reject trial_run)
+              WRAP page_in trial_calibrate trial_download trial_dram_bytes trial_measure
+                   trial_pageable trial_reject trial_run)
 
     add_suite(driver FILES suite/driver/*.c LIBRARIES test_commands bench OPTIONS --verbose
               WRAP cudaDeviceSynchronize cudaDriverGetVersion cudaGetDeviceCount

@@ -111,27 +111,35 @@ static struct task_args buffers_from(struct trial *trial, const struct task *tas
     return (struct task_args){in, source(trial, task_out_bytes(task)), task->items, task->rounds};
 }
 
-static void fill_halves(struct trial *trial, const struct task *task, void *in, bool on_device)
+static void fill_halves(struct trial *trial, const struct task *task, void *in)
 {
-    uint16_t *halves = on_device ? trial_pinned(trial, task->real_bytes) : in;
+    uint16_t *halves = trial_scratch(trial, task->real_bytes);
     for (size_t i = 0; i < task->real_bytes / sizeof *halves; i++)
         halves[i] = half_at(task, i);
-    if (on_device) {
-        trial_copy(trial, in, halves, task->real_bytes, 0);
-        trial_wait(trial, 0);
-    }
+    trial_copy(trial, in, halves, task->real_bytes, 0);
+    trial_wait(trial, 0);
 }
 
-static void fill_input(struct trial *trial, const struct task *task, char *in, bool on_device)
+static void fill_on_card(struct trial *trial, const struct task *task, char *in)
 {
     if (task->halves)
-        fill_halves(trial, task, in, on_device);
+        fill_halves(trial, task, in);
     else
         trial_fill(trial, in, task->real_bytes,
                    task->check.element == ELEMENT_F64 ? PATTERN_DOUBLES : PATTERN_FLOATS,
                    task->seed);
     if (task->word_bytes > 0)
         trial_fill(trial, in + task->real_bytes, task->word_bytes, PATTERN_WORDS, ~task->seed);
+}
+
+/* The card makes an input faster than one core does, also with the copy. A round trip must then
+ * bring it back. */
+static void move_to_host(struct trial *trial, const struct session *session, void *on_card)
+{
+    const size_t bytes = task_in_bytes(session->task);
+    trial_copy(trial, (void *)session->host.in, on_card, bytes, 0);
+    trial_zero(trial, on_card, bytes);
+    trial_wait(trial, 0);
 }
 
 static void prepare_gpu(struct trial *trial, struct session *session)
@@ -147,8 +155,7 @@ static void prepare_gpu(struct trial *trial, struct session *session)
     session->device = buffers_from(trial, task, trial_buffer);
     if (task->further_steps > 0)
         session->spare = trial_buffer(trial, task_out_bytes(task));
-    /* A round trip must not pass on what an earlier point left in these buffers. */
-    trial_zero(trial, (void *)session->device.in, task_in_bytes(task));
+    /* A round trip must not pass on what an earlier point left here. */
     trial_zero(trial, session->device.out, task_out_bytes(task));
     trial_wait(trial, 0);
 }
@@ -162,12 +169,13 @@ struct estimate task_measure(struct trial *trial, const struct task *task, enum 
     else if (!task->accumulates)
         session.repeats = (unsigned)fmin(ceil(LEAST_SAMPLE_FLOP / task->flop),
                                          task_mode == CPU_ALL ? MOST_FORKS : HUGE_VAL);
-    /* The CPU works on the very buffers that a round trip copies, and the card fills them. Threads
-     * that filled them would leave two of OpenMP's on one core, for several time slices. */
-    if (task_mode != GPU_RESIDENT)
-        session.host = buffers_from(trial, task, task->pageable ? trial_pageable : trial_pinned);
-    const struct task_args *home = task_mode == GPU_RESIDENT ? &session.device : &session.host;
-    fill_input(trial, task, (char *)home->in, task_mode == GPU_RESIDENT);
+    char *input = on_gpu ? (char *)session.device.in : trial_buffer(trial, task_in_bytes(task));
+    fill_on_card(trial, task, input);
+    if (task_mode != GPU_RESIDENT) {
+        session.host =
+            buffers_from(trial, task, on_gpu && !task->pageable ? trial_pinned : trial_pageable);
+        move_to_host(trial, &session, input);
+    }
     if (task_mode == CPU_ALL)
         session.cores = trial_use_all_cores(trial);
     session.slice_items =
@@ -176,7 +184,7 @@ struct estimate task_measure(struct trial *trial, const struct task *task, enum 
         trial_detail(trial, "cores", session.cores);
 
     struct check check = task->check;
-    check.output = home->out;
+    check.output = task_mode == GPU_RESIDENT ? session.device.out : session.host.out;
     check.context = task;
     return trial_measure(trial, &(struct measurement){
                                     .timer = TIMER_HOST,

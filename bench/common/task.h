@@ -29,7 +29,7 @@ struct task {
     unsigned threads;
     /* Launches after the first, each of which takes the output of the one before as its input. */
     unsigned further_steps;
-    /* The host's buffers are not pinned. */
+    /* A round trip's buffers on the host are not pinned. */
     bool pageable;
     cpu_version *on_cpu;
 

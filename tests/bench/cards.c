@@ -87,11 +87,11 @@ Test(cards, an_h100_with_2_gib_free)
     expect_points_of_all(hollow_run((struct request){0}), &fake_h100);
 }
 
-Test(cards, a_quick_run_pins_less_and_loses_no_point_for_it)
+Test(cards, a_quick_run_pins_little_and_loses_no_point_for_it)
 {
     hollow_card(&fake_h100);
     const struct run *run = hollow_run((struct request){.quick = true});
-    cr_expect_leq(fake.most_pinned_bytes, 800 * MIB);
+    cr_expect_leq(fake.most_pinned_bytes, 256 * MIB);
     const struct suite suite = all_experiments();
     for (size_t i = 0; i < suite.count; i++) {
         const struct table *points = run_points(run, suite.experiments[i]->name);

@@ -2,6 +2,7 @@
 
 #include "bench/experiments.h"
 #include "harness/suite/runner/runner.h"
+#include "harness/suite/trial/page_in.h"
 #include "harness/suite/trial/trial_state.h"
 #include "tests/support/scratch.h"
 #include "tests/support/wrap.h"
@@ -41,7 +42,13 @@ REAL_AND_WRAPPED(void, trial_reject, (struct trial * trial, const char *format, 
     va_end(arguments);
 }
 
-/* Pages that are never touched, in place of gigabytes that are. */
+REAL_AND_WRAPPED(void, page_in, (char *memory, size_t bytes))
+{
+    if (!fake.hollow)
+        real_page_in(memory, bytes);
+}
+
+/* The run's limit holds, but all buffers share one region, whose pages are then met only once. */
 REAL_AND_WRAPPED(void *, trial_pageable, (struct trial * trial, size_t bytes))
 {
     const size_t region_bytes = 2 * GIB;
@@ -49,8 +56,8 @@ REAL_AND_WRAPPED(void *, trial_pageable, (struct trial * trial, size_t bytes))
     if (!region)
         region = mmap(NULL, region_bytes, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return region != MAP_FAILED && bytes <= region_bytes ? region
-                                                         : real_trial_pageable(trial, bytes);
+    void *own = real_trial_pageable(trial, bytes);
+    return region != MAP_FAILED && bytes <= region_bytes ? region : own;
 }
 
 REAL_AND_WRAPPED(size_t, trial_dram_bytes,

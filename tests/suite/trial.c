@@ -149,6 +149,18 @@ Test(trial, a_job_with_little_memory_gets_small_host_buffers)
     buffer_cache_free(&cache);
 }
 
+/* Threads that paged in more later on could start beside OpenMP's. */
+Test(trial, the_first_pageable_buffer_pages_in_all_that_later_ones_can_get)
+{
+    struct buffer_cache cache = {.host_bytes = 64 * MIB};
+    void *data = NULL;
+    struct error error;
+    cr_assert(buffer_cache_pageable(&cache, 1, &data, &error));
+    cr_expect_gt(cache.pageable.bytes, 16 * MIB);
+    cr_expect_null(memchr(data, 0, cache.pageable.bytes));
+    buffer_cache_free(&cache);
+}
+
 static bool skips_while_recording;
 
 static void queue_three(struct trial *trial, const void *rounds)

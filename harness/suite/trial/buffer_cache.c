@@ -1,15 +1,15 @@
 #include "harness/suite/trial/buffer_cache.h"
 
 #include "harness/core/base/units.h"
+#include "harness/suite/trial/page_in.h"
 
-#include <string.h>
 #include <sys/mman.h>
 
 /* Room for the largest default transfer, and for small buffers beside it. */
 static const size_t ARENA_MARGIN = 64 * MIB;
 static const size_t PINNED_BYTES = GIB, PAGEABLE_BYTES = 2 * GIB;
-/* Pinning takes half a second a GiB. With the margin, this holds the CPU's largest loop. */
-static const size_t QUICK_PINNED_BYTES = 704 * MIB;
+/* Pinning takes half a second a GiB. With the margin, the second holds the CPU's largest loop. */
+static const size_t QUICK_PINNED_BYTES = 64 * MIB, QUICK_PAGEABLE_BYTES = 704 * MIB;
 static const size_t PAGE_BYTES = 4 * KIB;
 
 static void release_from(struct buffer_cache *cache, size_t first)
@@ -87,22 +87,21 @@ bool buffer_cache_pageable(struct buffer_cache *cache, size_t bytes, void **data
 {
     struct arena *arena = &cache->pageable;
     if (!arena->tried) {
-        const size_t size = arena_bytes(cache, PAGEABLE_BYTES);
+        const size_t size =
+            arena_bytes(cache, cache->is_for_quick_run ? QUICK_PAGEABLE_BYTES : PAGEABLE_BYTES);
         void *mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (mapped != MAP_FAILED)
+        if (mapped != MAP_FAILED) {
             *arena = (struct arena){mapped, size};
+            /* All at once, while OpenMP has no threads yet. Others that started beside those could
+             * push two onto one core, where each loop would then take several time slices. */
+            page_in(mapped, size);
+        }
         arena->tried = true;
     }
-    if (!take(arena, bytes, data))
-        return fail_as(error, ERROR_NO_ROOM, "needs %s of host memory, and this run has %s",
-                       as_size((double)(arena->used + bytes)).text,
-                       as_size((double)arena->bytes).text);
-    /* Untouched pages would all be one shared page of zeros, which is always in the cache. */
-    if (arena->used > arena->touched) {
-        memset(arena->data + arena->touched, 1, arena->used - arena->touched);
-        arena->touched = arena->used;
-    }
-    return true;
+    if (take(arena, bytes, data))
+        return true;
+    return fail_as(error, ERROR_NO_ROOM, "needs %s of host memory, and this run has %s",
+                   as_size((double)(arena->used + bytes)).text, as_size((double)arena->bytes).text);
 }
 
 bool buffer_cache_is_on_device(const struct buffer_cache *cache, const void *address)

@@ -19,7 +19,7 @@ struct device_buffer {
 /* One large host allocation, handed out in pieces. */
 struct arena {
     char *data;
-    size_t bytes, used, touched;
+    size_t bytes, used;
     bool tried;
 };
 
