@@ -46,12 +46,13 @@ Test(energy, the_power_reading_counts_only_where_the_counter_bears_it_out)
     expect_energy_at(FAKE_POWER_W);
 }
 
-Test(energy, the_power_readings_of_all_steps_are_averaged)
+Test(energy, the_first_100_ms_of_a_load_do_not_count)
 {
-    fake.energy_step_us = 100e3;
-    fake.instant_power_w = 1.02 * FAKE_POWER_W;
-    fake.instant_error_w = 0.01 * FAKE_POWER_W;
-    expect_energy_at(fake.instant_power_w);
+    fake.energy_step_us = 31e3;
+    /* This opens the card, which is work too. */
+    expect_energy_at(FAKE_POWER_W);
+    fake.unnoticed_until_us = fake.busy_us + 100e3;
+    expect_energy_at(FAKE_POWER_W);
 }
 
 Test(energy, a_counter_that_is_missing_or_stands_still_skips_the_point)

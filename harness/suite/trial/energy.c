@@ -6,14 +6,14 @@
 #include "harness/core/base/clock.h"
 #include "harness/suite/trial/work.h"
 
-/* The counter trails the load by some 10 ms. */
-static const double SETTLE_SECONDS = 0.02;
+/* Tensor products draw a tenth more once the card has noticed them, which takes it 100 ms. */
+static const double SETTLE_SECONDS = 0.12;
 /* The program before can leave the card drawing 13% more, for some 3 s. */
 static const double AFTER_OPENING_SECONDS = 6;
-/* A step is seen up to 1.5 ms off, which is under 1% of two periods. */
-static const double SPAN_SECONDS = 0.15, LONGEST_STEP_SECONDS = 2;
-/* The power that comes with a step scatters a third as much as the steps do. It is taken if they
- * bear it out, which they would not on a card where it lags. */
+/* A step is seen up to 1.5 ms off. */
+static const double SPAN_SECONDS = 0.075, LONGEST_STEP_SECONDS = 2;
+/* The power that comes with a step scatters less than the steps do. It is taken if they bear it
+ * out, which they do not where it lags. */
 static const double MOST_DISAGREEMENT = 0.05;
 /* Asking for the counter takes 3 ms, and now and then ten times as long. */
 static const double QUEUED_SECONDS = 0.04;
@@ -60,16 +60,10 @@ static double steady_power_w(struct trial *trial, struct load *load)
 {
     const double settled_seconds = fmax(clock_seconds() + SETTLE_SECONDS,
                                         trial->device->opened_seconds + AFTER_OPENING_SECONDS);
-    const struct step first = step_after(trial, load, settled_seconds);
-    struct step last = first;
-    double sum_w = 0;
-    unsigned readings = 0;
-    for (; last.seconds < first.seconds + SPAN_SECONDS; readings++) {
-        last = step_after(trial, load, last.seconds);
-        sum_w += sensors_instant_power_w();
-    }
+    const struct step first = step_after(trial, load, settled_seconds),
+                      last = step_after(trial, load, first.seconds + SPAN_SECONDS);
     const double counted_w = (last.joules - first.joules) / (last.seconds - first.seconds);
-    const double read_w = sum_w / readings;
+    const double read_w = sensors_instant_power_w();
     return fabs(read_w / counted_w - 1) < MOST_DISAGREEMENT ? read_w : counted_w;
 }
 

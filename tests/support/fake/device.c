@@ -124,8 +124,7 @@ double sensors_power_w(void)
 
 double sensors_instant_power_w(void)
 {
-    fake.instant_error_w = -fake.instant_error_w;
-    return fake.instant_power_w > 0 ? fake.instant_power_w + fake.instant_error_w : NO_VALUE;
+    return fake.instant_power_w > 0 ? fake.instant_power_w : NO_VALUE;
 }
 
 double sensors_energy_j(void)
@@ -138,7 +137,8 @@ double sensors_energy_j(void)
         step = floor(fake.now_us / fake.energy_step_us);
         joules = ((FAKE_IDLE_W + fake.extra_idle_w) * fake.now_us +
                   FAKE_IDLE_W * fmin(fake.now_us, fake.raised_until_us) +
-                  (FAKE_POWER_W - FAKE_IDLE_W) * fake.busy_us) /
+                  (FAKE_POWER_W - FAKE_IDLE_W) *
+                      (fake.busy_us - fmin(fake.busy_us, fake.unnoticed_until_us) / 2)) /
                  1e6;
     }
     return fake.without_nvml ? NO_VALUE : joules;

@@ -32,14 +32,16 @@ struct fake {
     bool throttled, without_nvml;
     /* As read under load. */
     double power_limit_w, temperature_c;
-    /* 0 for a driver that has no such reading. Readings are too low and too high by turns. */
-    double instant_power_w, instant_error_w;
+    /* 0 for a driver that has no such reading. */
+    double instant_power_w;
     /* The time between the energy counter's steps. */
     double energy_step_us;
     /* Drawn with or without work, as by a chip that has warmed. */
     double extra_idle_w;
     /* Until then the card draws FAKE_IDLE_W more, as after another program. */
     double raised_until_us;
+    /* Until busy_us gets there, work adds half as much to the idle power. */
+    double unnoticed_until_us;
     /* Reasons that every reading shows, and those that only the next one does. */
     throttle_set reasons, fleeting_reasons;
     /* What the card tells of its errors before its first launch, and from then on. */
