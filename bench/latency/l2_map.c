@@ -128,7 +128,8 @@ const struct experiment l2_map_experiment = {
               .step = 0.25}},
     /* These steps meet every SM of a card that has up to 133. */
     .full = {{.variants = ALL_VARIANTS, .values = {"0:99.75:0.75"}}},
-    .quick = {{.variants = ONLY(BY_ALL), .values = {"0:99:6"}},
+    /* Steps of eight SMs would keep meeting the same few groups of them. */
+    .quick = {{.variants = ONLY(BY_ALL), .values = {"0:97.5:3.75"}},
               {.variants = ONLY(BY_FIRST), .values = {"0"}}},
     .result = {.name = "cycles",
                .unit = UNIT_CYCLES,

@@ -185,6 +185,7 @@ static void measure(struct trial *trial, struct point point)
                       .launch = &launch,
                       .amount = bytes * sharers,
                       .peak = point.keys[SOURCE] == L2 ? 0 : card_peak_gb_per_s(card) * sharers,
+                      .is_extra_precise = blocks_per_sm == 1 && stages == ASYNC_COPY_MOST_STAGES,
                       .check = {.output = stream.args.sums,
                                 .count = stream.blocks * ASYNC_COPY_THREADS,
                                 .element = ELEMENT_U32,

@@ -93,9 +93,11 @@ Test(sampling, goes_on_until_the_interval_is_as_narrow_as_asked)
 {
     spread_us = 5;
     const struct row usual = sampled(UNIT_US, (struct measurement){.amount = 0});
+    cr_expect_leq(half_width(sampled(UNIT_US, (struct measurement){.is_extra_precise = true})),
+                  0.0025);
     trial_sampling.precision = 0.001;
     const struct row fine = sampled(UNIT_US, (struct measurement){.amount = 0});
-    cr_expect_leq(half_width(usual), 0.005);
+    cr_expect(half_width(usual) > 0.0025 && half_width(usual) <= 0.005);
     cr_expect_leq(half_width(fine), 0.001);
     cr_expect_gt(fine.samples, 5 * usual.samples);
     cr_expect_float_eq(fine.result.value, 102.5, 0.3);

@@ -77,10 +77,18 @@ static struct estimate estimate_of(double *sorted, size_t count, double quantile
     return quantile == 0.5 ? median_of(sorted, count) : quantile_estimate(sorted, count, quantile);
 }
 
-static bool is_enough(const struct trial *trial, struct patience patience, double *values,
-                      size_t count, double quantile, double seconds)
+static double quantile_of(const struct measurement *measurement)
 {
-    const double precision = trial->sampling.precision;
+    return measurement->quantile > 0 ? measurement->quantile : 0.5;
+}
+
+static bool is_enough(const struct trial *trial, const struct measurement *measurement,
+                      double *values, size_t count, double seconds)
+{
+    const struct patience patience =
+        measurement->timer == TIMER_HOST ? host_patience : device_patience;
+    const double quantile = quantile_of(measurement);
+    const double precision = trial->sampling.precision / (measurement->is_extra_precise ? 2 : 1);
     /* An interval narrows with the root of the time spent. */
     const double longer = fmin(100, fmax(1, pow(CAP_PRECISION / precision, 2)));
     if (count >= MOST_SAMPLES)
@@ -95,11 +103,6 @@ static bool is_enough(const struct trial *trial, struct patience patience, doubl
         return false;
     const struct estimate estimate = estimate_of(values, count, quantile);
     return (estimate.high - estimate.low) / 2 <= precision * estimate.value;
-}
-
-static double quantile_of(const struct measurement *measurement)
-{
-    return measurement->quantile > 0 ? measurement->quantile : 0.5;
 }
 
 static void keep_raw(struct trial *trial, struct sample sample)
@@ -127,8 +130,7 @@ static size_t sample_times(struct trial *trial, const struct measurement *measur
     } while (!sampling.once &&
              (measurement->reported_us
                   ? count < measurement->reported_count
-                  : !is_enough(trial, by_host ? host_patience : device_patience, values, count,
-                               quantile_of(measurement), clock_seconds() - start)));
+                  : !is_enough(trial, measurement, values, count, clock_seconds() - start)));
     return count;
 }
 

@@ -205,6 +205,8 @@ struct NAMED_FIELDS measurement {
     double peak;
     /* Optional: another quantile than the median. */
     double quantile;
+    /* Sampled to half of --precision, as for a ratio, in which two errors add up. */
+    bool is_extra_precise;
     /* The point is there to show the card under sustained load, so throttling is no doubt. */
     bool may_throttle;
     /* The card has no part in it, so the card's doubts do not touch it. */
