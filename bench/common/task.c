@@ -48,6 +48,17 @@ size_t task_out_bytes(const struct task *task)
     return task->check.count * element_bytes(task->check.element);
 }
 
+/* Left alone, two spinning threads can come to share a core. Each loop then takes whole time
+ * slices, some 8 ms, however short it is. */
+static unsigned spread_threads(struct trial *trial)
+{
+    const unsigned cores = trial_use_all_cores(trial);
+#pragma omp parallel for num_threads(cores) schedule(static)
+    for (unsigned core = 0; core < cores; core++)
+        trial_take_core(trial, core);
+    return cores;
+}
+
 static void run_on_cores(const struct session *session, size_t start, size_t end)
 {
     const size_t share = ((end - start - 1) / session->cores / SHARE_ITEMS + 1) * SHARE_ITEMS;
@@ -177,7 +188,7 @@ struct estimate task_measure(struct trial *trial, const struct task *task, enum 
         move_to_host(trial, &session, input);
     }
     if (task_mode == CPU_ALL)
-        session.cores = trial_use_all_cores(trial);
+        session.cores = spread_threads(trial);
     session.slice_items =
         (size_t)ceil((double)task->items / ceil(fmax(1, task->flop / session.cores / SLICE_FLOP)));
     if (!on_gpu)

@@ -123,6 +123,25 @@ Test(host, binds_to_the_permitted_cores_near_the_card_and_lets_go)
     cr_expect(isnan(described().numa_node));
 }
 
+Test(host, each_thread_gets_a_core_of_its_own_except_under_a_quota)
+{
+    struct host host = described();
+    cpu_set_t now, taken = {0};
+    for (unsigned nth = 0; nth < host.cores; nth++) {
+        host_take_core(&host, nth);
+        sched_getaffinity(0, sizeof now, &now);
+        cr_expect_eq(CPU_COUNT(&now), 1);
+        CPU_OR(&taken, &taken, &now);
+    }
+    cr_expect(CPU_EQUAL(&taken, &host.permitted));
+
+    host_bind(&host, true);
+    host.cores--;
+    host_take_core(&host, 0);
+    sched_getaffinity(0, sizeof now, &now);
+    cr_expect(CPU_EQUAL(&now, &host.permitted));
+}
+
 static struct host in_slot(const char *width, const char *speed)
 {
     remove_tree(scratch_path("sys"));

@@ -149,8 +149,7 @@ Test(trial, a_job_with_little_memory_gets_small_host_buffers)
     buffer_cache_free(&cache);
 }
 
-/* Threads that paged in more later on could start beside OpenMP's. */
-Test(trial, the_first_pageable_buffer_pages_in_all_that_later_ones_can_get)
+Test(trial, pageable_memory_is_paged_in_to_its_last_byte)
 {
     struct buffer_cache cache = {.host_bytes = 64 * MIB};
     void *data = NULL;

@@ -174,8 +174,18 @@ struct host host_describe(const char *root, const char *card_pci_address)
 
 void host_bind(const struct host *host, bool near_card)
 {
-    if (!isnan(host->numa_node))
-        sched_setaffinity(0, sizeof(cpu_set_t), near_card ? &host->near_card : &host->permitted);
+    sched_setaffinity(0, sizeof(cpu_set_t), near_card ? &host->near_card : &host->permitted);
+}
+
+void host_take_core(const struct host *host, unsigned nth)
+{
+    if (host->cores != (unsigned)CPU_COUNT(&host->permitted))
+        return;
+    cpu_set_t own = {0};
+    for (size_t cpu = 0, seen = 0; cpu < CPU_SETSIZE; cpu++)
+        if (CPU_ISSET(cpu, &host->permitted) && seen++ == nth)
+            CPU_SET(cpu, &own);
+    sched_setaffinity(0, sizeof own, &own);
 }
 
 /* From a line such as "MemFree:  1024 kB". */

@@ -26,6 +26,9 @@ struct host host_describe(const char *root, const char *card_pci_address);
 /* Binds the thread to the cores near the card, or to all permitted ones. That binds its memory too,
  * which is placed on the node of the thread that first touches it. */
 void host_bind(const struct host *host, bool near_card);
+/* Binds the thread to the nth permitted core. Under a quota it stays free, since other jobs would
+ * choose the same cores. */
+void host_take_core(const struct host *host, unsigned nth);
 
 /* Where Linux manages the card's memory, as on GH200 and GB10, it fills what nobody uses with the
  * page cache, and gives that back on demand. The driver's `unused_bytes` leave it out. */

@@ -92,8 +92,6 @@ bool buffer_cache_pageable(struct buffer_cache *cache, size_t bytes, void **data
         void *mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         if (mapped != MAP_FAILED) {
             *arena = (struct arena){mapped, size};
-            /* All at once, while OpenMP has no threads yet. Others that started beside those could
-             * push two onto one core, where each loop would then take several time slices. */
             page_in(mapped, size);
         }
         arena->tried = true;

@@ -41,6 +41,8 @@ struct vitals {
 struct vitals trial_vitals(struct trial *trial);
 /* Lifts the binding to the card's NUMA node for this point, and counts the cores permitted. */
 unsigned trial_use_all_cores(struct trial *trial);
+/* After that, keeps the calling thread on the nth of those cores. Any thread may call it. */
+void trial_take_core(const struct trial *trial, unsigned nth);
 
 /* Ends the point as skipped, because it does not fit this card. */
 PRINTF_LIKE(2) _Noreturn void trial_skip(struct trial *trial, const char *format, ...);

@@ -46,6 +46,11 @@ unsigned trial_use_all_cores(struct trial *trial)
     return trial->device->host.cores;
 }
 
+void trial_take_core(const struct trial *trial, unsigned nth)
+{
+    host_take_core(&trial->device->host, nth);
+}
+
 void trial_doubt(struct trial *trial, doubt_set doubts)
 {
     if (!trial->reading)
