@@ -158,6 +158,8 @@ static void measure_reads(struct trial *trial, struct point point)
     trial_measure(trial, &(struct measurement){
                              .launch = &launch,
                              .amount = bytes,
+                             /* Its power wanders by 1.5% from one reading to the next. */
+                             .is_extra_precise = point.variant == L2 && !reads.zeros,
                              .may_throttle = true,
                              .check = {.output = reads.args.sums,
                                        .count = reads.threads,

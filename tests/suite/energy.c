@@ -4,6 +4,8 @@ TestSuite(energy, .init = open_fake, .fini = close_fake);
 
 enum { RUN_US = 500, OPERATIONS = 1000000000 };
 
+static bool is_extra_precise;
+
 static double run_evenly(const void *args)
 {
     (void)args;
@@ -18,6 +20,7 @@ static void measure(struct trial *trial, struct point point)
                   &(struct measurement){
                       .launch = &(struct launch){.kernel = &kernel, .blocks = 1, .threads = 1},
                       .amount = OPERATIONS,
+                      .is_extra_precise = is_extra_precise,
                       .verify = accept_anything});
 }
 
@@ -44,6 +47,15 @@ Test(energy, the_power_reading_counts_only_where_the_counter_bears_it_out)
     expect_energy_at(fake.instant_power_w);
     fake.instant_power_w = 0.9 * FAKE_POWER_W;
     expect_energy_at(FAKE_POWER_W);
+}
+
+Test(energy, a_precise_point_is_the_mean_of_three_readings)
+{
+    is_extra_precise = true;
+    fake.instant_power_w = FAKE_POWER_W;
+    /* After the one reading when idle: too high, too low and too high. */
+    fake.instant_error_w = 0.03 * FAKE_POWER_W;
+    expect_energy_at(1.01 * FAKE_POWER_W);
 }
 
 Test(energy, the_first_100_ms_of_a_load_do_not_count)

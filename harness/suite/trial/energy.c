@@ -12,6 +12,7 @@ static const double SETTLE_SECONDS = 0.12;
 static const double AFTER_OPENING_SECONDS = 6;
 /* A step is seen up to 1.5 ms off. */
 static const double SPAN_SECONDS = 0.075, LONGEST_STEP_SECONDS = 2;
+enum { PRECISE_SPANS = 3 };
 /* The power that comes with a step scatters less than the steps do. It is taken if they bear it
  * out, which they do not where it lags. */
 static const double MOST_DISAGREEMENT = 0.05;
@@ -60,10 +61,15 @@ static double steady_power_w(struct trial *trial, struct load *load)
 {
     const double settled_seconds = fmax(clock_seconds() + SETTLE_SECONDS,
                                         trial->device->opened_seconds + AFTER_OPENING_SECONDS);
-    const struct step first = step_after(trial, load, settled_seconds),
-                      last = step_after(trial, load, first.seconds + SPAN_SECONDS);
+    const unsigned spans = load && load->measurement->is_extra_precise ? PRECISE_SPANS : 1;
+    const struct step first = step_after(trial, load, settled_seconds);
+    struct step last = first;
+    double read_w = 0;
+    for (unsigned span = 0; span < spans; span++) {
+        last = step_after(trial, load, last.seconds + SPAN_SECONDS);
+        read_w += sensors_instant_power_w() / spans;
+    }
     const double counted_w = (last.joules - first.joules) / (last.seconds - first.seconds);
-    const double read_w = sensors_instant_power_w();
     return fabs(read_w / counted_w - 1) < MOST_DISAGREEMENT ? read_w : counted_w;
 }
 

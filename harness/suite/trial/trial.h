@@ -207,7 +207,7 @@ struct NAMED_FIELDS measurement {
     double peak;
     /* Optional: another quantile than the median. */
     double quantile;
-    /* Sampled to half of --precision, as for a ratio, in which two errors add up. */
+    /* A time is sampled to half of --precision, and an energy is the mean of three readings. */
     bool is_extra_precise;
     /* The point is there to show the card under sustained load, so throttling is no doubt. */
     bool may_throttle;

@@ -124,7 +124,8 @@ double sensors_power_w(void)
 
 double sensors_instant_power_w(void)
 {
-    return fake.instant_power_w > 0 ? fake.instant_power_w : NO_VALUE;
+    fake.instant_error_w = -fake.instant_error_w;
+    return fake.instant_power_w > 0 ? fake.instant_power_w + fake.instant_error_w : NO_VALUE;
 }
 
 double sensors_energy_j(void)

@@ -32,8 +32,8 @@ struct fake {
     bool throttled, without_nvml;
     /* As read under load. */
     double power_limit_w, temperature_c;
-    /* 0 for a driver that has no such reading. */
-    double instant_power_w;
+    /* 0 for a driver that has no such reading. Readings are too low and too high by turns. */
+    double instant_power_w, instant_error_w;
     /* The time between the energy counter's steps. */
     double energy_step_us;
     /* Drawn with or without work, as by a chip that has warmed. */
