@@ -143,8 +143,8 @@ static void fill_on_card(struct trial *trial, const struct task *task, char *in)
         trial_fill(trial, in + task->real_bytes, task->word_bytes, PATTERN_WORDS, ~task->seed);
 }
 
-/* The card makes an input faster than one core does, also with the copy. A round trip must then
- * bring it back. */
+/* The card makes an input faster than one core does, also with the copy. The card's own is then
+ * cleared, or a round trip could pass its check with no upload. */
 static void move_to_host(struct trial *trial, const struct session *session, void *on_card)
 {
     const size_t bytes = task_in_bytes(session->task);

@@ -8,8 +8,10 @@
 /* Room for the largest default transfer, and for small buffers beside it. */
 static const size_t ARENA_MARGIN = 64 * MIB;
 static const size_t PINNED_BYTES = GIB, PAGEABLE_BYTES = 2 * GIB;
-/* Pinning takes half a second a GiB. With the margin, the second holds the CPU's largest loop. */
-static const size_t QUICK_PINNED_BYTES = 64 * MIB, QUICK_PAGEABLE_BYTES = 704 * MIB;
+/* Pinning takes half a second a GiB. */
+static const size_t QUICK_PINNED_BYTES = 64 * MIB;
+/* With the margin, this holds the CPU's largest loop. */
+static const size_t QUICK_PAGEABLE_BYTES = 704 * MIB;
 static const size_t PAGE_BYTES = 4 * KIB;
 
 static void release_from(struct buffer_cache *cache, size_t first)

@@ -10,7 +10,7 @@
 static const double SETTLE_SECONDS = 0.12;
 /* The program before can leave the card drawing 13% more, for some 3 s. */
 static const double AFTER_OPENING_SECONDS = 6;
-/* A step is seen up to 1.5 ms off. */
+/* A step is seen up to 1.5 ms off, which is 2% of the shortest span. */
 static const double SPAN_SECONDS = 0.075, LONGEST_STEP_SECONDS = 2;
 enum { PRECISE_SPANS = 3 };
 /* The power that comes with a step scatters less than the steps do. It is taken if they bear it
