@@ -149,14 +149,19 @@ Test(trial, a_job_with_little_memory_gets_small_host_buffers)
     buffer_cache_free(&cache);
 }
 
-Test(trial, pageable_memory_is_paged_in_to_its_last_byte)
+Test(trial, pageable_memory_is_paged_in_once_and_only_where_it_is_taken)
 {
     struct buffer_cache cache = {.host_bytes = 64 * MIB};
     void *data = NULL;
     struct error error;
-    cr_assert(buffer_cache_pageable(&cache, 1, &data, &error));
-    cr_expect_gt(cache.pageable.bytes, 16 * MIB);
-    cr_expect_null(memchr(data, 0, cache.pageable.bytes));
+    cr_assert(buffer_cache_pageable(&cache, MIB, &data, &error));
+    char *const bytes = data;
+    cr_expect_eq(memchr(bytes, 0, 4 * MIB), bytes + MIB);
+    memset(bytes, 7, MIB);
+    buffer_cache_end_point(&cache);
+    cr_assert(buffer_cache_pageable(&cache, 3 * MIB, &data, &error));
+    cr_expect_eq(memchr(bytes, 0, 4 * MIB), bytes + 3 * MIB);
+    cr_expect_eq(bytes[MIB - 1], 7);
     buffer_cache_free(&cache);
 }
 

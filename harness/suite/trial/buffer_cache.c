@@ -92,16 +92,19 @@ bool buffer_cache_pageable(struct buffer_cache *cache, size_t bytes, void **data
         const size_t size =
             arena_bytes(cache, cache->is_for_quick_run ? QUICK_PAGEABLE_BYTES : PAGEABLE_BYTES);
         void *mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (mapped != MAP_FAILED) {
+        if (mapped != MAP_FAILED)
             *arena = (struct arena){mapped, size};
-            page_in(mapped, size);
-        }
         arena->tried = true;
     }
-    if (take(arena, bytes, data))
-        return true;
-    return fail_as(error, ERROR_NO_ROOM, "needs %s of host memory, and this run has %s",
-                   as_size((double)(arena->used + bytes)).text, as_size((double)arena->bytes).text);
+    if (!take(arena, bytes, data))
+        return fail_as(error, ERROR_NO_ROOM, "needs %s of host memory, and this run has %s",
+                       as_size((double)(arena->used + bytes)).text,
+                       as_size((double)arena->bytes).text);
+    if (arena->used > arena->paged_in) {
+        page_in(arena->data + arena->paged_in, arena->used - arena->paged_in);
+        arena->paged_in = arena->used;
+    }
+    return true;
 }
 
 bool buffer_cache_is_on_device(const struct buffer_cache *cache, const void *address)

@@ -19,7 +19,7 @@ struct device_buffer {
 /* One large host allocation, handed out in pieces. */
 struct arena {
     char *data;
-    size_t bytes, used;
+    size_t bytes, used, paged_in;
     bool tried;
 };
 
