@@ -132,6 +132,7 @@ static void measure(struct trial *trial, struct point point)
             .work = ahead ? queue_ahead : run_chain,
             .prepare = ahead ? hold_stream : NULL,
             .context = &chain,
+            .is_extra_precise = point.variant == DEPENDENT_GRAPH && chain.kernels > QUOTED_CHAIN,
             .check = advanced_check(trial, chain.out, ADVANCE_THREADS, in.seed, chain.kernels),
         });
     trial_detail(trial, "per_kernel_us", time_us.value / chain.kernels);
