@@ -78,16 +78,19 @@ static struct point control(struct point point)
     return point;
 }
 
-/* One graph's small kernels are 1% slower than the next graph's, by chance. So this is the mean
- * over the chains of all lengths, and its interval is their range. */
-static struct estimate mean_kernel_us(struct results *results, struct point chain)
+/* One graph's small kernels are 1% slower than the next graph's, by chance. So each short length
+ * gives a guess at the point's time. This is their mean, and its interval is their range. */
+static struct estimate smoothed_us(struct results *results, struct point point)
 {
-    const struct series chains = results_series(results, chain, OPERATIONS, 1, HUGE_VAL);
-    for (size_t i = 0; i < chains.count; i++)
-        chains.y[i] /= chains.x[i];
-    struct estimate kernel_us = median_of(chains.y, chains.count);
-    kernel_us.value = mean_of(chains.y, chains.count);
-    return kernel_us;
+    const double operations = point.keys[OPERATIONS];
+    const struct series lengths = results_series(results, point, OPERATIONS, 1, 2 * operations);
+    const double slope = fit_line(lengths.x, lengths.y, lengths.count).slope.value;
+    for (size_t i = 0; i < lengths.count; i++)
+        lengths.y[i] = point.variant == CHAIN ? lengths.y[i] * operations / lengths.x[i]
+                                              : lengths.y[i] + slope * (operations - lengths.x[i]);
+    struct estimate time_us = median_of(lengths.y, lengths.count);
+    time_us.value = mean_of(lengths.y, lengths.count);
+    return time_us;
 }
 
 static void fit(struct results *results)
@@ -96,10 +99,9 @@ static void fit(struct results *results)
                        small = {CHAIN, {QUOTED_OPERATIONS, SMALL_BYTES}},
                        one_operation = {FUSED, {1, LARGE_BYTES}};
     results_add_constant(results, "fusion_speedup", results_slowdown(results, large));
-    const struct estimate chain_us =
-        estimate_scale(mean_kernel_us(results, small), QUOTED_OPERATIONS);
+    const struct estimate chain_us = smoothed_us(results, small);
     results_add_fitted_ratio(results, "fusion_small_speedup",
-                             estimate_ratio(chain_us, results_at(results, control(small))),
+                             estimate_ratio(chain_us, smoothed_us(results, control(small))),
                              chain_us.value);
     results_add_constant(
         results, "fused_kernel_slowdown",
@@ -139,8 +141,8 @@ const struct experiment fusion_experiment = {
     .full = {{.variants = ALL_VARIANTS, .values = {"1:16:x2", "64KiB,256MiB"}},
              {.variants = ONLY(FUSED), .values = {"32:128:x2", "64KiB,256MiB"}},
              {.variants = ALL_VARIANTS, .values = {"8", "16KiB:256MiB:x4"}}},
-    .quick = {{.variants = ALL_VARIANTS, .values = {"8", "64KiB,256MiB"}},
-              {.variants = ONLY(CHAIN), .values = {"1:16:x2", "64KiB"}},
+    .quick = {{.variants = ALL_VARIANTS, .values = {"1:16:x2", "64KiB"}},
+              {.variants = ALL_VARIANTS, .values = {"8", "256MiB"}},
               {.variants = ONLY(FUSED), .values = {"1", "256MiB"}}},
     .result = {.name = "time_us", .unit = UNIT_US, .description = "time for all the operations"},
     .details = {{.name = "moved_gb_per_s",

@@ -513,3 +513,26 @@ Test(fits, l2_has_a_near_and_a_far_part_only_if_most_sms_see_both)
     cr_expect(isnan(fitted("l2-map", near_and_far, "l2_near_latency_cycles")));
     cr_expect(isnan(fitted("l2-map", near_and_far, "l2_far_latency_cycles")));
 }
+
+static const char *variant_with_slow_graph = "";
+
+/* A small kernel takes 1 us, and 0.01 us for each operation. */
+static double small_kernels(const struct experiment *experiment, struct row *row)
+{
+    const double operations = row->point.keys[0];
+    const bool slow = operations == 8 && is_variant(experiment, row, variant_with_slow_graph);
+    return (is_variant(experiment, row, "chain") ? 1.01 * operations : 1 + 0.01 * operations) *
+           (slow ? 1.02 : 1);
+}
+
+Test(fits, one_slow_graph_hardly_moves_the_gain_from_fusing_small_kernels)
+{
+    const double planted = 8.08 / 1.08;
+    for (int quick = 0; quick <= 1; quick++)
+        cr_expect_float_eq(fitted_on("fusion", quick, small_kernels, "fusion_small_speedup").value,
+                           planted, 1e-9);
+    variant_with_slow_graph = "chain";
+    cr_expect_float_eq(fitted("fusion", small_kernels, "fusion_small_speedup") / planted, 1, 0.005);
+    variant_with_slow_graph = "fused";
+    cr_expect_float_eq(fitted("fusion", small_kernels, "fusion_small_speedup") / planted, 1, 0.005);
+}
