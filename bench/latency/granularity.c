@@ -191,10 +191,9 @@ static struct estimate line_bytes(struct results *results)
                : NO_ESTIMATE;
 }
 
-static struct estimate tlb_reach(struct results *results, unsigned variant, double from_bytes)
+static struct series pages_from(struct results *results, unsigned variant, double from_bytes)
 {
-    return knee_after_plateau(
-        results_series(results, (struct point){variant}, FOOTPRINT_BYTES, from_bytes, HUGE_VAL));
+    return results_series(results, (struct point){variant}, FOOTPRINT_BYTES, from_bytes, HUGE_VAL);
 }
 
 /* A ring of just the TLB's reach fits in some processes and not in others. So the sweep passes
@@ -202,10 +201,15 @@ static struct estimate tlb_reach(struct results *results, unsigned variant, doub
 static struct estimate second_tlb_reach(struct results *results, double first_bytes)
 {
     /* From there on, nearly every load misses the first level, and the curve is flat again. */
-    struct estimate reach = tlb_reach(results, MANY_PAGES, 8 * first_bytes);
+    const struct series curve = pages_from(results, MANY_PAGES, 8 * first_bytes);
+    if (isnan(knee_after_plateau(curve).value))
+        return NO_ESTIMATE;
+    /* The first ring beyond the reach makes half of the climb or more. In a few processes the last
+     * one within it makes a quarter. */
+    const double climb = curve.y[curve.count - 1] - curve.y[0];
+    struct estimate reach = knee_crossing(curve, curve.y[0] + 0.4 * climb);
     const double whole = exp2(ceil(log2(reach.low)));
-    if (whole < reach.high)
-        reach.value = whole;
+    reach.value = whole < reach.high ? whole : reach.low;
     return reach;
 }
 
@@ -213,7 +217,7 @@ static void fit(struct results *results)
 {
     results_add_constant(results, "sector_bytes", sector_bytes(results));
     results_add_constant(results, "cache_line_bytes", line_bytes(results));
-    const struct estimate first = tlb_reach(results, PAGES, 0);
+    const struct estimate first = knee_after_plateau(pages_from(results, PAGES, 0));
     results_add_constant(results, "tlb_reach_bytes", first);
     results_add_constant(results, "tlb_second_reach_bytes", second_tlb_reach(results, first.value));
 }

@@ -400,6 +400,21 @@ Test(fits, a_second_tlb_needs_a_first_and_two_points_beyond_its_reach)
     cr_expect(isnan(second_tlb_reach(flat, 64.0 * GIB)));
 }
 
+/* As an H200 read in one process of many: 60 GiB fit its TLB, and yet are slower. */
+static double slow_within_reach(const struct experiment *experiment, struct row *row)
+{
+    const double gib = row->point.keys[1] / GIB;
+    if (!is_variant(experiment, row, "many-pages"))
+        return gib <= 0.25 ? 281 : 288;
+    return gib < 60 ? 290.8 : gib == 60 ? 295.4 : gib == 68 ? 298.9 : 306.6;
+}
+
+Test(fits, a_slow_ring_within_the_second_reach_does_not_halve_it)
+{
+    reach = 0.0002;
+    cr_expect_eq(fitted("granularity", slow_within_reach, "tlb_second_reach_bytes"), 64.0 * GIB);
+}
+
 enum { LOOP_SIZES = 13 };
 static const double *loop_cycles;
 
