@@ -57,7 +57,7 @@ void citation_print_bibtex(struct runs runs, FILE *stream)
 }
 
 struct tally {
-    size_t points[STATUS_COUNT], cold;
+    size_t points[STATUS_COUNT], cold, of_energy;
     double fewest_samples, most_samples, least_checked_pct;
     char *timers;
 };
@@ -78,6 +78,7 @@ static struct tally tally_of(const struct run *run)
             tally.points[status]++;
             if (status != STATUS_OK)
                 continue;
+            tally.of_energy += table_number(table, row, "energy_pj") > 0;
             tally.cold += table_number(table, row, "cold_l2") > 0;
             tally.least_checked_pct =
                 fmin(tally.least_checked_pct, table_number(table, row, "checked_pct"));
@@ -150,6 +151,10 @@ static void print_paragraph_of(const struct run *run, FILE *stream)
                                                 : "were skipped");
     fputs(".\n", stream);
     print_sampling(run, &tally, stream);
+    if (tally.of_energy > 0)
+        fputs("A point of energy is instead one figure: the board's power under a steady load, "
+              "as NVML gives it, less its idle power, over the rate of the work.\n",
+              stream);
     if (text_equal(run_metadata(run, "counters"), "on"))
         fputs(
             "Hardware counters were read for chosen points, in a separate pass after all timing.\n",

@@ -37,7 +37,7 @@ static const char *spelled_out(const char *word)
         {"p50", "(median)"},
         {"p99", "(99th percentile)"},
         {"mma", "mma.sync"},
-        {"pj", "energy"},
+        {"pj", "energy above idle"},
         {"flop", "FLOP"},
         {"memcpy", "copy within the device"},
     };
@@ -76,6 +76,13 @@ static const char *whole_title(const char *name)
         {"cpu_core_gflop_per_s", "CPU FP32, one core"},
         {"cluster_read_cycles", "Cluster read of 512 bytes"},
         {"tensor_map_speedup", "Speed-up by a tensor map and eight stages"},
+        {"multicast_gb_per_s", "Multicast, summed over the receivers"},
+        {"tensor_fp16_sparse_gflop_per_s", "Tensor FP16 sparse, counting the zeros"},
+        {"launch_dependent_graph_us", "Dependent launch in a graph"},
+        {"order_fewer_first_pct", "Branches whose smaller path runs first"},
+        {"order_lanes_after_poll", "Lanes together after two polling paths"},
+        {"order_load_slowdown", "Slowdown of two paths that load"},
+        {"order_poll_slowdown", "Slowdown of two paths that poll"},
         {"loaded_sm_mhz", "SM clock under load"},
     };
     for (size_t i = 0; i < COUNT_OF(titles); i++)

@@ -182,6 +182,8 @@ Test(paper, a_citation_has_the_runs_own_facts_and_no_host)
         EXPECT_HAS(text, facts.items[i]);
     EXPECT_LACKS(text, "secret");
     EXPECT_LACKS(text, "Hardware counters");
+    EXPECT_LACKS(text, "energy");
+    EXPECT_HAS(WARPGAUGE("cite", LATEST_H100).out, "less its idle power");
     const char *entries = WARPGAUGE("cite", "--part", "bibtex", H100, H200, folder).out;
     cr_expect(count_of(entries, "@misc") == 2 && !strchr(entries, '%'));
     EXPECT_HAS(WARPGAUGE("cite", test_data("spoiled/debug-build")).out,
