@@ -10,8 +10,10 @@ call 'note.gp' (finding('%s cycles in a pair', 'cluster_latency_cycles'))
 call 'curve.gp' 'through L2' 'variant("l2") && is("access", "chase")'
 call 'panel.gp' 'One thread chases in shared memory'
 
-y = 'gb_per_s'
-y_label = 'rate (GB/s)'
+y = '(512 / cell("cycles"))'
+y_label = 'an SM’s bytes a cycle'
+log_y = 2
+y_from = 8
 log_x = 2
 call 'curve.gp' 'own' 'variant("own") && is("access", "stream")'
 call 'curve.gp' 'neighbour’s' 'variant("neighbour") && is("access", "stream")'
