@@ -10,6 +10,7 @@ enum {
     DEPENDENT_GRAPH,
     AHEAD,
     DEPENDENT_AHEAD,
+    DEPENDENT_GRAPH_AHEAD,
     VARIANTS
 };
 enum { KERNELS };
@@ -34,18 +35,17 @@ struct chain {
 
 static bool is_graph(unsigned variant)
 {
-    return variant == GRAPH || variant == DEPENDENT_GRAPH;
+    return variant == GRAPH || variant == DEPENDENT_GRAPH || variant == DEPENDENT_GRAPH_AHEAD;
 }
 
 static bool is_ahead(unsigned variant)
 {
-    return variant == AHEAD || variant == DEPENDENT_AHEAD;
+    return variant >= AHEAD;
 }
 
 static struct launch launch_for(unsigned variant, const struct advance_args *args)
 {
-    const bool dependent =
-        variant == DEPENDENT || variant == DEPENDENT_GRAPH || variant == DEPENDENT_AHEAD;
+    const bool dependent = variant >= DEPENDENT && variant != AHEAD;
     return (struct launch){.kernel = dependent ? advance_dependent_kernel() : advance_kernel(),
                            .args = args,
                            .blocks = 1,
@@ -69,13 +69,17 @@ static void queue_chain(struct trial *trial, const void *context)
     }
 }
 
-static void run_chain(struct trial *trial, const void *context)
+static void start_chain(struct trial *trial, const struct chain *chain)
 {
-    const struct chain *chain = context;
     if (is_graph(chain->variant))
         trial_replay_graph(trial);
     else
         queue_chain(trial, chain);
+}
+
+static void run_chain(struct trial *trial, const void *context)
+{
+    start_chain(trial, context);
     trial_wait(trial, 0);
 }
 
@@ -87,7 +91,7 @@ static void hold_stream(struct trial *trial, const void *context)
 static void queue_ahead(struct trial *trial, const void *context)
 {
     const double start = clock_seconds();
-    queue_chain(trial, context);
+    start_chain(trial, context);
     *((const struct chain *)context)->queuing_us = (clock_seconds() - start) * 1e6;
 }
 
@@ -132,7 +136,6 @@ static void measure(struct trial *trial, struct point point)
             .work = ahead ? queue_ahead : run_chain,
             .prepare = ahead ? hold_stream : NULL,
             .context = &chain,
-            .is_extra_precise = point.variant == DEPENDENT_GRAPH && chain.kernels > QUOTED_CHAIN,
             .check = advanced_check(trial, chain.out, ADVANCE_THREADS, in.seed, chain.kernels),
         });
     trial_detail(trial, "per_kernel_us", time_us.value / chain.kernels);
@@ -140,13 +143,15 @@ static void measure(struct trial *trial, struct point point)
 
 static bool applies(struct point point)
 {
-    return !is_ahead(point.variant) || point.keys[KERNELS] <= MOST_KERNELS_AHEAD;
+    return !is_ahead(point.variant) || is_graph(point.variant) ||
+           point.keys[KERNELS] <= MOST_KERNELS_AHEAD;
 }
 
 /* A control has the timer of its point. */
 static struct point control(struct point point)
 {
-    point.variant = is_ahead(point.variant) ? DEPENDENT_AHEAD : FUSED;
+    if (point.variant != DEPENDENT_GRAPH_AHEAD)
+        point.variant = is_ahead(point.variant) ? DEPENDENT_AHEAD : FUSED;
     return point;
 }
 
@@ -163,7 +168,8 @@ static struct chain_cost fit_chain(struct results *results, unsigned variant)
     const struct series series = results_series(results, single, KERNELS, LONG_CHAIN, HUGE_VAL);
     for (size_t i = 0; i < series.count; i++)
         series.y[i] = (series.y[i] - first_us.value) / (series.x[i] - 1);
-    const size_t left_out = variant == DEPENDENT_GRAPH && series.count > 0 ? series.count - 1 : 0;
+    const size_t left_out =
+        variant == DEPENDENT_GRAPH_AHEAD && series.count > 0 ? series.count - 1 : 0;
     return (struct chain_cost){first_us, median_of(series.y + left_out, series.count - left_out)};
 }
 
@@ -184,7 +190,8 @@ static void fit(struct results *results)
     results_add_constant(results, "launch_wait_us", costs[WAITING].further_us);
     results_add_constant(results, "launch_queued_us", costs[QUEUED].further_us);
     results_add_constant(results, "launch_graph_us", costs[GRAPH].further_us);
-    results_add_constant(results, "launch_dependent_graph_us", costs[DEPENDENT_GRAPH].further_us);
+    results_add_constant(results, "launch_dependent_graph_us",
+                         costs[DEPENDENT_GRAPH_AHEAD].further_us);
 
     const struct point queued = {QUEUED, {QUOTED_CHAIN}}, graph = {GRAPH, {QUOTED_CHAIN}};
     results_add_constant(results, "launch_chain_slowdown", results_slowdown(results, queued));
@@ -221,6 +228,8 @@ const struct experiment launch_experiment = {
             {.name = "dependent-ahead",
              .description =
                  "the host has queued all programmatic dependent launches before the first starts"},
+            {.name = "dependent-graph-ahead",
+             .description = "the host has queued the graph of dependent launches before it starts"},
         },
     .axes = {{.name = "kernels",
               .unit = UNIT_COUNT,
@@ -231,7 +240,7 @@ const struct experiment launch_experiment = {
     .full = {{.variants = ALL_VARIANTS, .values = {"1:1024:x2"}}},
     .quick = {{.variants = ONLY(WAITING) | ONLY(QUEUED) | ONLY(GRAPH) | ONLY(DEPENDENT_GRAPH),
                .values = {"1,128,256"}},
-              {.variants = ONLY(DEPENDENT_GRAPH), .values = {"1024"}},
+              {.variants = ONLY(DEPENDENT_GRAPH_AHEAD), .values = {"1,1024"}},
               {.variants = ONLY(AHEAD) | ONLY(DEPENDENT_AHEAD), .values = {"128"}},
               {.variants = ONLY(FUSED), .values = {"256"}}},
     .result = {.name = "time_us", .unit = UNIT_US, .description = "time for the whole chain"},
