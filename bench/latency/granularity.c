@@ -201,13 +201,7 @@ static struct series pages_from(struct results *results, unsigned variant, doubl
 static struct estimate second_tlb_reach(struct results *results, double first_bytes)
 {
     /* From there on, nearly every load misses the first level, and the curve is flat again. */
-    const struct series curve = pages_from(results, MANY_PAGES, 8 * first_bytes);
-    if (isnan(knee_after_plateau(curve).value))
-        return NO_ESTIMATE;
-    /* The first ring beyond the reach makes half of the climb or more. In a few processes the last
-     * one within it makes a quarter. */
-    const double climb = curve.y[curve.count - 1] - curve.y[0];
-    struct estimate reach = knee_crossing(curve, curve.y[0] + 0.4 * climb);
+    struct estimate reach = knee_of_ramp(pages_from(results, MANY_PAGES, 8 * first_bytes));
     const double whole = exp2(ceil(log2(reach.low)));
     reach.value = whole < reach.high ? whole : reach.low;
     return reach;

@@ -1,5 +1,7 @@
 #include "bench/latency/knees.h"
 
+enum { FEWEST_ON_PLATEAU = 3, FEWEST_BEYOND = 2 };
+
 struct estimate knee_crossing(struct series curve, double level)
 {
     for (size_t above = curve.count; above-- > 1;) {
@@ -38,7 +40,6 @@ static struct range range_of(const double *values, size_t count)
 
 struct estimate knee_after_plateau(struct series curve)
 {
-    enum { FEWEST_ON_PLATEAU = 3, FEWEST_BEYOND = 2 };
     /* The gap above the plateau, against the plateau's own scatter and against its height. */
     const double least_scatters = 2, least_share = 0.01;
     for (size_t flat = FEWEST_ON_PLATEAU; flat + FEWEST_BEYOND <= curve.count; flat++) {
@@ -51,9 +52,27 @@ struct estimate knee_after_plateau(struct series curve)
     return NO_ESTIMATE;
 }
 
+struct estimate knee_of_ramp(struct series curve)
+{
+    /* The first ring beyond a TLB's reach makes half of the climb or more. In some processes the
+     * last one within it makes a quarter. */
+    const double share = 0.4, most_scatter = 0.125, least_ratio = 1.02;
+    if (curve.count == 0 || curve.y[curve.count - 1] < least_ratio * curve.y[0])
+        return NO_ESTIMATE;
+    const double climb = curve.y[curve.count - 1] - curve.y[0];
+    const struct estimate knee = knee_crossing(curve, curve.y[0] + share * climb);
+    size_t flat = 1;
+    while (curve.x[flat - 1] < knee.low)
+        flat++;
+    const struct range level = range_of(curve.y, flat - 1);
+    return flat >= FEWEST_ON_PLATEAU && flat + FEWEST_BEYOND <= curve.count &&
+                   level.most - level.least < most_scatter * climb
+               ? knee
+               : NO_ESTIMATE;
+}
+
 struct estimate knee_of_step(struct series curve, unsigned nth)
 {
-    enum { FEWEST_ON_PLATEAU = 3 };
     const double most_uneven = 1.25, least_rise = 1.5, still_climbing = 1.05, widest_climb = 2;
     const double *x = curve.x, *y = curve.y;
     for (size_t first = 0; first < curve.count;) {

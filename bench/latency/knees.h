@@ -16,6 +16,9 @@ struct estimate knee_of_climb(struct series curve, double share);
  * It finds a small step, and neither noise nor a steady drift. */
 struct estimate knee_after_plateau(struct series curve);
 
+/* Where a level curve begins to climb for good. Its last point before that may be raised. */
+struct estimate knee_of_ramp(struct series curve);
+
 /* The last point before the curve's `nth` step, counted from 0. A step leads from a plateau to one
  * that is half as high again, within a doubling of x. The plateau may be uneven by a quarter. */
 struct estimate knee_of_step(struct series curve, unsigned nth);

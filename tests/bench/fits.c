@@ -400,19 +400,39 @@ Test(fits, a_second_tlb_needs_a_first_and_two_points_beyond_its_reach)
     cr_expect(isnan(second_tlb_reach(flat, 64.0 * GIB)));
 }
 
-/* As an H200 read in one process of many: 60 GiB fit its TLB, and yet are slower. */
-static double slow_within_reach(const struct experiment *experiment, struct row *row)
+static const double *ring_cycles;
+
+static double on_many_pages(const struct experiment *experiment, struct row *row)
 {
     const double gib = row->point.keys[1] / GIB;
     if (!is_variant(experiment, row, "many-pages"))
-        return gib <= 0.25 ? 281 : 288;
-    return gib < 60 ? 290.8 : gib == 60 ? 295.4 : gib == 68 ? 298.9 : 306.6;
+        return gib <= 0.25 ? 272 : 280;
+    return ring_cycles[gib <= 60 ? lround(log2(gib / 3.75)) : gib == 68 ? 5 : 6];
 }
 
-Test(fits, a_slow_ring_within_the_second_reach_does_not_halve_it)
+Test(fits, a_slow_ring_within_the_second_reach_neither_halves_nor_hides_it)
 {
+    /* As two H200s read. */
+    static const double curves[][7] = {{290.7, 290.3, 290.8, 290.8, 295.4, 298.9, 306.6},
+                                       {281.2, 282.1, 282.0, 282.3, 284.5, 290.2, 298.1}};
     reach = 0.0002;
-    cr_expect_eq(fitted("granularity", slow_within_reach, "tlb_second_reach_bytes"), 64.0 * GIB);
+    for (size_t i = 0; i < COUNT_OF(curves); i++) {
+        ring_cycles = curves[i];
+        cr_expect_eq(fitted("granularity", on_many_pages, "tlb_second_reach_bytes"), 64.0 * GIB);
+    }
+}
+
+Test(fits, drift_noise_or_a_bump_is_no_second_reach)
+{
+    static const double curves[][7] = {{281, 282, 284, 288, 296, 298, 299},
+                                       {280, 285, 290, 295, 300, 301, 301},
+                                       {280, 280, 280, 280, 280, 282, 283},
+                                       {280, 295, 280, 280, 280, 290, 298}};
+    reach = 0.0002;
+    for (size_t i = 0; i < COUNT_OF(curves); i++) {
+        ring_cycles = curves[i];
+        cr_expect(isnan(fitted("granularity", on_many_pages, "tlb_second_reach_bytes")), "%zu", i);
+    }
 }
 
 enum { LOOP_SIZES = 13 };
