@@ -40,12 +40,13 @@ static bool is_graph(unsigned variant)
 
 static bool is_ahead(unsigned variant)
 {
-    return variant >= AHEAD;
+    return variant == AHEAD || variant == DEPENDENT_AHEAD || variant == DEPENDENT_GRAPH_AHEAD;
 }
 
 static struct launch launch_for(unsigned variant, const struct advance_args *args)
 {
-    const bool dependent = variant >= DEPENDENT && variant != AHEAD;
+    const bool dependent = variant == DEPENDENT || variant == DEPENDENT_GRAPH ||
+                           variant == DEPENDENT_AHEAD || variant == DEPENDENT_GRAPH_AHEAD;
     return (struct launch){.kernel = dependent ? advance_dependent_kernel() : advance_kernel(),
                            .args = args,
                            .blocks = 1,
@@ -147,7 +148,7 @@ static bool applies(struct point point)
            point.keys[KERNELS] <= MOST_KERNELS_AHEAD;
 }
 
-/* A control has the timer of its point. */
+/* A control has the timer of its point. A graph ahead is its own, since no stream holds as many. */
 static struct point control(struct point point)
 {
     if (point.variant != DEPENDENT_GRAPH_AHEAD)
